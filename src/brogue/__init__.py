@@ -1,0 +1,1 @@
+"""A call router for callers with accents."""

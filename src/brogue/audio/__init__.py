@@ -1,0 +1,1 @@
+"""Reading audio, the telephone channel, voice activity and acoustic features."""

@@ -1,0 +1,1 @@
+"""Audio in, one result out: the encoder, its heads and the decoder."""

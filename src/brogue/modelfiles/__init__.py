@@ -1,0 +1,1 @@
+"""Models on disk: the one file format, the cache, downloads and ONNX sessions."""

@@ -1,0 +1,25 @@
+"""Published models, fetched by name from the Hugging Face hub."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from brogue.errors import BrogueError
+
+
+def download(repository: str, files: Sequence[str]) -> Path:
+    """The local folder that holds `files`. The hub's client resumes, locks and shows progress."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    for name in files:
+        path = try_to_load_from_cache(repository, name)
+        if not isinstance(path, str):
+            try:
+                path = hf_hub_download(repository, name)
+            except Exception as error:  # The client passes on its HTTP library's own errors.
+                raise BrogueError(
+                    f"cannot download {repository} from huggingface.co ({type(error).__name__}). "
+                    "It is needed once: connect to the network and retry, "
+                    "or copy the cache folder from a machine that has it."
+                ) from error
+        folder = Path(path).parents[len(Path(name).parts) - 1]
+    return folder
