@@ -1,0 +1,1 @@
+"""Labelled recordings as people keep them, and splits by speaker."""

@@ -1,0 +1,70 @@
+"""A corpus is a list of plain records, and a manifest is that list as a table."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from brogue.errors import BrogueError
+from brogue.tables import read_table
+
+OTHER_NAMES = {
+    "path": ("file", "filename", "file name", "file_name", "filepath", "file_path", "audio", "wav"),
+    "speaker": ("speaker_id", "speaker id", "speakerid", "client_id", "spk"),
+    "accent": ("accents", "label", "dialect"),
+    "split": ("subset",),
+    "text": ("sentence", "transcript", "transcription"),
+}
+
+
+@dataclass(frozen=True)
+class Recording:
+    """What the corpus does not say is None. `columns` has every cell, by lower-case column name.
+
+    `span` is the part of the file meant, as start and end in seconds; None is all of it.
+    """
+
+    path: Path
+    speaker: str | None = None
+    accent: str | None = None
+    split: str | None = None
+    text: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict, hash=False)
+    span: tuple[float, float] | None = None
+
+    @classmethod
+    def of(
+        cls, path: Path, cells: Mapping[str, str], span: tuple[float, float] | None = None
+    ) -> "Recording":
+        speaker, accent, text = (cells.get(name) or None for name in ("speaker", "accent", "text"))
+        split = cells.get("split", "").lower() or None
+        return cls(Path(os.path.abspath(path)), speaker, accent, split, text, cells, span)  # noqa: PTH100
+
+    @property
+    def name(self) -> str:
+        """For messages."""
+        return f"{self.path} from {self.span[0]:g} s" if self.span else str(self.path)
+
+
+def read_manifest(path: Path) -> list[Recording]:
+    """The rows of a table with a `path` column. Paths count from the table's own folder."""
+    rows = read_table(path, ["path"], OTHER_NAMES)
+    if not rows:
+        raise BrogueError(f"{path} has no rows below its header. List one recording per row.")
+    if pathless := next((row for row in rows if not row.cells["path"]), None):
+        raise BrogueError(
+            f"{path}, line {pathless.line}: the path is empty. Fill it in or delete the row."
+        )
+    for column in {"speaker", "accent"} & rows[0].cells.keys():
+        spelling = _usual_spellings(row.cells[column] for row in rows)
+        for row in rows:
+            row.cells[column] = spelling[row.cells[column].casefold()]
+    return [
+        Recording.of(path.parent / row.cells["path"].replace("\\", "/"), row.cells) for row in rows
+    ]
+
+
+def _usual_spellings(names: Iterable[str]) -> dict[str, str]:
+    """A stray capital must not make a new accent, nor turn one speaker into two."""
+    return {name.casefold(): name for name, _ in reversed(Counter(names).most_common())}
