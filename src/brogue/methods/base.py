@@ -1,0 +1,123 @@
+"""The interface that every accent classifier shares.
+
+A method is a keyword-only dataclass. Its constructor fields are its options. Its fields with
+`init=False`, named with a final underscore, are what it learns; `brogue.methods.state` saves and
+restores them by their annotations, which may be arrays, JSON scalars, lists, optionals,
+dataclasses of these, or other methods.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from brogue.errors import BrogueError
+from brogue.methods.arrays import softmax
+from brogue.methods.scaling import Scaler, fit_scaler
+from brogue.methods.training_set import TrainingSet, checked_sequences, training_set
+
+
+@dataclass(kw_only=True, eq=False)
+class SequenceClassifier:
+    """Classifies sequences of frames. Subclasses write `_fit` and `_score`."""
+
+    tuning_grid: ClassVar[Mapping[str, Sequence[Any]]] = {}
+
+    seed: int = 0
+    classes_: np.ndarray = field(init=False, repr=False)
+    n_features_in_: int = field(init=False, repr=False)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {option.name: getattr(self, option.name) for option in fields(self) if option.init}
+
+    def set_params(self, **params: Any) -> Self:
+        known = self.get_params()
+        for name, value in params.items():
+            if name not in known:
+                raise BrogueError(f"there is no option '{name}'. Choose from {', '.join(known)}.")
+            setattr(self, name, value)
+        return self
+
+    def fit(
+        self,
+        sequences: Sequence[np.ndarray],
+        labels: Sequence[str] | np.ndarray,
+        *,
+        speakers: Sequence[str] | np.ndarray | None = None,
+        columns: Mapping[str, Sequence[str]] | None = None,
+    ) -> Self:
+        """Learn from sequences (frames, features), each with a label.
+
+        `speakers` keeps any inner validation honest, and `columns` holds other facts about each
+        sequence, such as sex, for the two-stage classifier. Classes count equally, however large.
+        """
+        return self.fit_set(training_set(sequences, labels, speakers, columns))
+
+    def fit_set(self, data: TrainingSet) -> Self:
+        """`fit`, on data that is already checked."""
+        self._fit(data, np.random.default_rng(self.seed))
+        self.classes_, self.n_features_in_ = data.classes, data.sequences[0].shape[1]
+        return self
+
+    def decision_function(self, sequences: Sequence[np.ndarray]) -> np.ndarray:
+        """Log-scores (sequences, classes) per frame of speech, so that length does not count."""
+        scores = [self._score(sequence) for sequence in self._checked(sequences)]
+        return np.array(scores, np.float64).reshape(len(scores), len(self.classes_))
+
+    def frame_scores(self, frames: np.ndarray) -> np.ndarray:
+        """Log-scores (frames, classes), one row for each frame of one sequence.
+
+        For frame-level folds, `fit` on each recording's training frames, in their order, and pass
+        each recording's test frames here. Recurrent methods see the frames before each one.
+        """
+        return self._frame_scores(self._checked([frames])[0]).astype(np.float64)
+
+    def predict_proba(self, sequences: Sequence[np.ndarray]) -> np.ndarray:
+        """The softmax of `decision_function`: ranked rightly, but not calibrated."""
+        return softmax(self.decision_function(sequences))
+
+    def predict(self, sequences: Sequence[np.ndarray]) -> np.ndarray:
+        best = self.decision_function(sequences).argmax(axis=1)
+        return self.classes_[best]
+
+    def _checked(self, sequences: Sequence[np.ndarray]) -> list[np.ndarray]:
+        if not hasattr(self, "classes_"):
+            raise BrogueError("this method has not been trained. Call fit first.")
+        return checked_sequences(sequences, self.n_features_in_)
+
+    def _fit(self, data: TrainingSet, rng: np.random.Generator) -> None:
+        raise NotImplementedError
+
+    def _score(self, sequence: np.ndarray) -> np.ndarray:
+        """One sequence's log-scores (classes,)."""
+        raise NotImplementedError
+
+    def _frame_scores(self, frames: np.ndarray) -> np.ndarray:
+        return np.array([self._score(frame[None]) for frame in frames])
+
+
+@dataclass(kw_only=True, eq=False)
+class FrameClassifier(SequenceClassifier):
+    """Standardises frames, scores each, and averages. Subclasses write `_learn` and `_judge`."""
+
+    dimensions: int = 64  # wider frames, such as an encoder's, are cut to principal components
+    scaler_: Scaler = field(init=False, repr=False)
+
+    def _fit(self, data: TrainingSet, rng: np.random.Generator) -> None:
+        self.scaler_ = fit_scaler(data.sequences, self.dimensions, rng)
+        self._learn(data.mapped(self.scaler_), rng)
+
+    def _score(self, sequence: np.ndarray) -> np.ndarray:
+        return self._frame_scores(sequence).mean(axis=0, dtype=np.float64)
+
+    def _frame_scores(self, frames: np.ndarray) -> np.ndarray:
+        return self._judge(self.scaler_(frames))
+
+    def _learn(self, data: TrainingSet, rng: np.random.Generator) -> None:
+        """Train on standardised frames."""
+        raise NotImplementedError
+
+    def _judge(self, frames: np.ndarray) -> np.ndarray:
+        """Log-scores (frames, classes) of standardised frames."""
+        raise NotImplementedError
