@@ -23,6 +23,7 @@ class Recording:
     """What the corpus does not say is None. `columns` has every cell, by lower-case column name.
 
     `span` is the part of the file meant, as start and end in seconds; None is all of it.
+    `channel` counts from 0; None is the loudest.
     """
 
     path: Path
@@ -32,14 +33,18 @@ class Recording:
     text: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict, hash=False)
     span: tuple[float, float] | None = None
+    channel: int | None = None
 
     @classmethod
-    def of(
-        cls, path: Path, cells: Mapping[str, str], span: tuple[float, float] | None = None
-    ) -> "Recording":
+    def of(cls, path: Path, cells: Mapping[str, str]) -> "Recording":
         speaker, accent, text = (cells.get(name) or None for name in ("speaker", "accent", "text"))
         split = cells.get("split", "").lower() or None
-        return cls(Path(os.path.abspath(path)), speaker, accent, split, text, cells, span)  # noqa: PTH100
+        return cls(Path(os.path.abspath(path)), speaker, accent, split, text, cells)  # noqa: PTH100
+
+    @property
+    def voice(self) -> str:
+        """What splits keep together: the speaker or, where that is unknown, the file."""
+        return self.speaker or str(self.path)
 
     @property
     def name(self) -> str:
