@@ -74,7 +74,10 @@ def _decode(container: av.container.InputContainer, rate: int) -> Iterator[np.nd
         yield block
     if not seconds:
         raise BrogueError("the file holds no audio samples. Record or copy it again.")
-    if container.format.name.split(",")[0] in EXACT_LENGTH_CONTAINERS and not container.streams.video:
+    if (
+        container.format.name.split(",")[0] in EXACT_LENGTH_CONTAINERS
+        and not container.streams.video
+    ):
         declared = (container.duration or 0) / av.time_base
         if seconds < declared - LENGTH_TOLERANCE:
             raise _truncated(seconds / declared)

@@ -1,0 +1,1 @@
+"""Turns a published Whisper checkpoint into int8 ONNX graphs, once."""

@@ -1,0 +1,47 @@
+"""A converted model in the cache, found by name or made on first use."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from brogue.errors import BrogueError
+from brogue.hearing.whisper.checkpoint import NAMED_MODELS, Checkpoint, checkpoint_folder
+from brogue.hearing.whisper.shape import Shape
+from brogue.modelfiles.cache import built_once
+
+GRAPH_VERSION = 1  # raise with any change to the graphs, so that caches are rebuilt
+QUANTISATION = "int8-per-frame"
+
+
+@dataclass(frozen=True)
+class ConvertedModel:
+    name: str
+    folder: Path
+    shape: Shape
+    weights: str  # a digest of the checkpoint
+    special: dict[str, int]  # Whisper's special tokens
+    languages: dict[str, int]  # code to token, in the order of the decoder's control logits
+    timing_heads: list[tuple[int, int]]  # the (layer, head) pairs whose attention follows time
+
+
+def converted_model(model: str) -> ConvertedModel:
+    """`model` is small, base, tiny or a folder. Only the first use needs the network."""
+    if model in NAMED_MODELS:
+        name = key = f"whisper-{model}"
+    else:
+        weights = (checkpoint_folder(model) / "model.safetensors").absolute()
+        stamp = f"{weights} {weights.stat().st_size} {weights.stat().st_mtime_ns}"
+        name, key = weights.parent.name, hashlib.sha256(stamp.encode()).hexdigest()[:16]
+
+    def build(folder: Path) -> None:
+        from brogue.hearing.whisper.conversion import convert
+
+        convert(Checkpoint(checkpoint_folder(model)), name, folder)
+
+    folder = built_once(f"models/{key}-v{GRAPH_VERSION}", build)
+    try:
+        facts = json.loads((folder / "model.json").read_bytes())
+        return ConvertedModel(name, folder, Shape(**facts.pop("shape")), **facts)
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise BrogueError(f"{folder} is damaged. Delete it and run again to rebuild it.") from error

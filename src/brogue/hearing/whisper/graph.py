@@ -1,0 +1,116 @@
+"""A small builder of ONNX graphs whose weights come from a Whisper checkpoint."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+
+RUNTIME_DOMAIN = "com.microsoft"
+BLOCK = 128  # inputs that share a scale in `blocked_linear`; divides every Whisper width
+INLINE_BYTES = 1024  # larger tensors go to a side file, which the runtime maps and need not parse
+PAGE_BYTES = 4096
+
+
+class Graph:
+    """Each method adds nodes and returns the name of its result. Activations are (1, frames, width)."""
+
+    def __init__(self, path: Path, weight: Callable[[str], np.ndarray]) -> None:
+        self.path, self.weight = path, weight
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+        self.inputs: list[onnx.ValueInfoProto] = []
+
+    def input(self, name: str, shape: Sequence[int | str], kind: int = TensorProto.FLOAT) -> str:
+        self.inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
+
+    def constant(self, array: Any) -> str:
+        tensor = numpy_helper.from_array(np.asarray(array), f"c{len(self.constants)}")
+        if len(tensor.raw_data) > INLINE_BYTES:
+            weights = self.path.with_suffix(".weights")
+            with weights.open("ab") as file:
+                file.write(bytes(-file.tell() % PAGE_BYTES))
+                onnx.external_data_helper.set_external_data(
+                    tensor, weights.name, file.tell(), len(tensor.raw_data)
+                )
+                file.write(tensor.raw_data)
+            tensor.ClearField("raw_data")
+        # Parsing afresh frees the cleared bytes, which protobuf would otherwise keep.
+        self.constants.append(TensorProto.FromString(tensor.SerializeToString()))
+        return tensor.name
+
+    def many(self, count: int, kind: str, *inputs: str | Any, **attributes: Any) -> list[str]:
+        names = [name if isinstance(name, str) else self.constant(name) for name in inputs]
+        outputs = [f"n{len(self.nodes)}_{index}" for index in range(count)]
+        self.nodes.append(helper.make_node(kind, names, outputs, **attributes))
+        return outputs
+
+    def op(self, kind: str, *inputs: str | Any, **attributes: Any) -> str:
+        return self.many(1, kind, *inputs, **attributes)[0]
+
+    def norm(self, x: str, name: str) -> str:
+        gain, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
+        return self.op("LayerNormalization", x, gain, bias, epsilon=1e-5)
+
+    def gelu(self, x: str) -> str:
+        return self.op("Gelu", x, domain=RUNTIME_DOMAIN)
+
+    def parameters(self, *names: str) -> tuple[np.ndarray, np.ndarray]:
+        """The matrix (outputs, inputs) and bias of some linear layers, stacked into one."""
+        matrices = [self.weight(f"{name}.weight") for name in names]
+        biases = [
+            np.zeros(len(matrix), "f4") if name.endswith("k_proj") else self.weight(f"{name}.bias")
+            for name, matrix in zip(names, matrices, strict=True)
+        ]
+        return np.concatenate(matrices), np.concatenate(biases)
+
+    def quantised_frames(self, x: str) -> tuple[str, str]:
+        """Bytes and one scale per frame, so that no frame's result depends on another's range."""
+        peak = self.op("Max", self.op("ReduceMax", self.op("Abs", x), axes=[-1]), np.float32(1e-6))
+        scaled = self.op("Mul", x, self.op("Reciprocal", peak))
+        return self.op("QuantizeLinear", scaled, np.float32(1 / 127), np.uint8(128)), peak
+
+    def frame_linear(self, frames: tuple[str, str], matrix: np.ndarray, bias: np.ndarray) -> str:
+        """The faster int8 product for many frames; weights have one scale per output."""
+        levels, scales = quantise(matrix, 127)
+        product = self.op(
+            "MatMulIntegerToFloat",
+            *(frames[0], levels.T.copy(), np.float32(1 / 127), scales, np.uint8(128)),
+            domain=RUNTIME_DOMAIN,
+        )
+        return self.op("Add", self.op("Mul", product, frames[1]), bias)
+
+    def blocked_linear(
+        self, x: str, matrix: np.ndarray, bias: np.ndarray | None = None, bits: int = 8
+    ) -> str:
+        """The faster product for a few tokens; weights and activations have a scale per block."""
+        outputs, inputs = matrix.shape
+        middle = 1 << (bits - 1)
+        levels, scales = quantise(matrix.reshape(outputs, -1, BLOCK), middle - 1)
+        packed = levels.view(np.uint8) + np.uint8(middle)
+        if bits == 4:
+            packed = packed[..., ::2] | packed[..., 1::2] << 4
+        return self.op(
+            "MatMulNBits",
+            *(x, packed, scales, *(() if bias is None else ("", "", bias))),
+            **{"K": inputs, "N": outputs, "bits": bits, "block_size": BLOCK},
+            accuracy_level=4,  # compute in int8
+            domain=RUNTIME_DOMAIN,
+        )
+
+    def save(self, outputs: Mapping[str, str]) -> None:
+        self.nodes += [helper.make_node("Identity", [x], [name]) for name, x in outputs.items()]
+        results = [helper.make_empty_tensor_value_info(name) for name in outputs]
+        graph = helper.make_graph(self.nodes, self.path.stem, self.inputs, results, self.constants)
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=9)
+        self.path.write_bytes(model.SerializeToString())
+
+
+def quantise(values: np.ndarray, largest: int) -> tuple[np.ndarray, np.ndarray]:
+    """Symmetric levels within ±`largest`, and their scales, along the last axis."""
+    scales = np.maximum(np.abs(values).max(axis=-1), 1e-12) / largest
+    return np.rint(values / scales[..., None]).astype(np.int8), scales.astype(np.float32)
