@@ -10,6 +10,7 @@ from brogue.lab.metrics import Labels, balanced_accuracy
 Statistic = Callable[[np.ndarray], float]
 
 RESAMPLES = 2000  # leaves about 50 draws beyond each end of the interval
+DRAWS_PER_BLOCK = 100  # bounds memory when there are many speakers
 Z_95 = 1.959964  # standard deviations that hold 95% of a normal distribution
 
 
@@ -44,9 +45,10 @@ def bootstrap(
     `groups` names each row's speaker; give `range(n)` for independent rows. With `strata` (each
     row's label), every draw keeps each stratum's number of groups, so that no label drops out.
     """
-    draws = [statistic(rows) for rows in _resampled_rows(groups, strata, seed, resamples)]
-    low, high = np.percentile(draws, [2.5, 97.5])
-    return Interval(float(statistic(np.arange(len(groups)))), float(low), float(high))
+    rows, codes = np.arange(len(groups)), _codes(groups)
+    blocks = _times_drawn(codes, strata, seed, resamples)
+    draws = [statistic(np.repeat(rows, times[codes])) for block in blocks for times in block]
+    return _percentiles(statistic(rows), np.array(draws))
 
 
 def paired_difference(
@@ -63,7 +65,7 @@ def paired_difference(
 
 def balanced_accuracy_of(truth: Labels, predicted: Labels) -> Statistic:
     """Balanced accuracy as a statistic of row indices."""
-    codes = np.unique(np.asarray(truth), return_inverse=True)[1]
+    codes = _codes(truth)
     answers = np.where(np.asarray(truth) == np.asarray(predicted), codes, -1)
     return lambda rows: balanced_accuracy(codes[rows], answers[rows])
 
@@ -75,9 +77,8 @@ def balanced_accuracy_interval(
 
     A percentile interval shrinks to nothing near 100%: it would call ten right out of ten certain.
     """
-    statistic = balanced_accuracy_of(truth, predicted)
-    share = statistic(np.arange(len(groups)))
-    variance = np.var([statistic(r) for r in _resampled_rows(groups, truth, seed, resamples)])
+    share = balanced_accuracy(truth, predicted)
+    variance = _resampled_accuracies(truth, predicted, groups, seed, resamples).var()
     # No spread means that no two speakers of a label differed; each then counts as one trial.
     trials = share * (1 - share) / variance if variance > 1e-12 else len(set(groups))
     pull = Z_95**2 / min(trials, len(groups))
@@ -87,13 +88,46 @@ def balanced_accuracy_interval(
     return Interval(share, float(low), float(high))
 
 
-def _resampled_rows(
-    groups: Labels, strata: Labels | None, seed: int, resamples: int
+def balanced_accuracy_difference(
+    truth: Labels, first: Labels, second: Labels, groups: Labels, seed: int = 0
+) -> Interval:
+    """`paired_difference` of two systems' balanced accuracy, quick for any number of rows."""
+    one, other = (_resampled_accuracies(truth, p, groups, seed, RESAMPLES) for p in (first, second))
+    gap = balanced_accuracy(truth, first) - balanced_accuracy(truth, second)
+    return _percentiles(gap, one - other)
+
+
+def _resampled_accuracies(
+    truth: Labels, predicted: Labels, groups: Labels, seed: int, resamples: int
+) -> np.ndarray:
+    """Rows are tallied by group and label first, so that a draw costs one matrix product."""
+    cells = _codes(groups), _codes(truth)
+    total, right = np.zeros((2, cells[0].max() + 1, cells[1].max() + 1))
+    np.add.at(total, cells, 1)
+    np.add.at(right, cells, np.asarray(truth) == np.asarray(predicted))
+    with np.errstate(invalid="ignore"):  # a draw may miss a label that few groups have
+        blocks = _times_drawn(cells[0], truth, seed, resamples)
+        return np.concatenate([np.nanmean(b @ right / (b @ total), axis=1) for b in blocks])
+
+
+def _times_drawn(
+    codes: np.ndarray, strata: Labels | None, seed: int, resamples: int
 ) -> Iterator[np.ndarray]:
-    _, first_rows, codes = np.unique(np.asarray(groups), return_index=True, return_inverse=True)
+    """Blocks (draws, groups) of how often each group is in each draw."""
+    first_rows = np.unique(codes, return_index=True)[1]
     stratum = np.zeros(len(first_rows)) if strata is None else np.asarray(strata)[first_rows]
     pools = [np.flatnonzero(stratum == name) for name in np.unique(stratum)]
     random = np.random.default_rng(seed)
-    for _ in range(resamples):
-        drawn = np.concatenate([pool[random.integers(len(pool), size=len(pool))] for pool in pools])
-        yield np.repeat(np.arange(len(codes)), np.bincount(drawn, minlength=len(first_rows))[codes])
+    for start in range(0, resamples, DRAWS_PER_BLOCK):
+        block = np.zeros((min(DRAWS_PER_BLOCK, resamples - start), len(first_rows)), int)
+        for pool in pools:
+            block[:, pool] = random.multinomial(len(pool), [1 / len(pool)] * len(pool), len(block))
+        yield block
+
+
+def _percentiles(value: float, draws: np.ndarray) -> Interval:
+    return Interval(float(value), *np.percentile(draws, [2.5, 97.5]).tolist())
+
+
+def _codes(names: Labels) -> np.ndarray:
+    return np.unique(np.asarray(names), return_inverse=True)[1]

@@ -1,0 +1,87 @@
+"""Independent jobs over a few processes, within one cap on threads."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.connection import Connection
+from typing import Self, TypeVar
+
+from brogue.errors import BrogueError
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+Progress = Callable[[str, int, int], None]  # a stage's title, its jobs done, and all its jobs
+
+THREAD_VARIABLES = (
+    *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"),
+    *("VECLIB_MAXIMUM_THREADS", "NUMBA_NUM_THREADS"),
+)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    """One process per thread allowed. Each job gets one thread, so no result depends on the cap.
+
+    The processes start with the first job, and end with the `with` block or with their parent.
+    """
+
+    def __init__(self, threads: int | None = None, progress: Progress | None = None) -> None:
+        self.threads = min(threads or usable_cores(), usable_cores())
+        self.progress = progress or (lambda title, done, total: None)
+        self._pool: ProcessPoolExecutor | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._pool:
+            self._lifeline.close()
+            self._pool.shutdown(cancel_futures=True)
+            self._pool = None
+
+    def map(self, title: str, work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+        """`work` must be importable. Jobs start in order, and results come back in order."""
+        if not jobs:
+            return []
+        self.progress(title, 0, len(jobs))
+        try:
+            futures = [self._started().submit(work, job) for job in jobs]
+            for done, future in enumerate(as_completed(futures), 1):
+                future.result()
+                self.progress(title, done, len(jobs))
+        except BrokenProcessPool as error:
+            raise BrogueError(
+                "a worker was killed, most likely for lack of memory. Run again with a lower "
+                "--threads or fewer --speakers; finished work is kept."
+            ) from error
+        return [future.result() for future in futures]
+
+    def _started(self) -> ProcessPoolExecutor:
+        if not self._pool:
+            context = multiprocessing.get_context("spawn")
+            held, self._lifeline = context.Pipe(duplex=False)
+            self._pool = ProcessPoolExecutor(self.threads, context, _start_worker, (held,))
+        return self._pool
+
+
+def _start_worker(lifeline: Connection) -> None:
+    from threadpoolctl import threadpool_limits
+
+    # The variables bind libraries yet to load, and threadpoolctl those already loaded.
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
+    threadpool_limits(1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_when_closed, args=(lifeline,), daemon=True).start()
+
+
+def _exit_when_closed(lifeline: Connection) -> None:
+    """The pipe closes even when the parent is killed outright, so no worker is left behind."""
+    lifeline.poll(None)
+    os._exit(0)
