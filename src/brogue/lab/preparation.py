@@ -1,0 +1,139 @@
+"""From a corpus's path to checked recordings, with every problem named before any training."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Literal
+
+from brogue.corpus import checks
+from brogue.corpus.checks import Probe, Problem
+from brogue.corpus.layouts import read_corpus
+from brogue.corpus.manifest import Recording
+from brogue.corpus.selection import Selection, labels_of, select
+from brogue.corpus.sound import content_key, rows_by_file
+from brogue.errors import BrogueError
+from brogue.lab.workers import Workers
+from brogue.modelfiles.cache import cache_folder, replacing
+
+# What trains: any row in turn, the rows of the split's training side, or none (an evaluation).
+Training = Literal["all", "split", "none"]
+
+PROBLEMS_SHOWN = 30  # a screenful
+
+
+class CorpusError(BrogueError):
+    """Its message sums up `problems`, each of which has a line of its own."""
+
+    def __init__(self, path: Path, problems: Sequence[Problem]) -> None:
+        self.problems = tuple(problems)
+        lines = [f"  - {problem.message}" for problem in problems[:PROBLEMS_SHOWN]]
+        lines += [f"  - and {len(problems) - len(lines)} more"] * (len(problems) > len(lines))
+        count = "a problem" if len(problems) == 1 else f"{len(problems)} problems"
+        summary = f"{path} has {count}. Mend the corpus, or leave those rows out with --skip-bad."
+        super().__init__("\n".join([summary, *lines]))
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Recordings fit for an experiment. `cautions` belong beside any figure measured on them."""
+
+    path: Path
+    recordings: tuple[Recording, ...]
+    probes: tuple[Probe, ...]
+    cautions: tuple[str, ...]
+
+    def without(self, problems: Sequence[Problem], skip_bad: bool) -> "Corpus":
+        """Refuse the problems, or with `skip_bad` leave their rows out and say so."""
+        if problems and not skip_bad:
+            raise CorpusError(self.path, problems)
+        bad = {row for problem in problems for row in problem.rows}
+        kept = self.only([row for row in range(len(self.recordings)) if row not in bad])
+        return kept.cautioned(*(f"Left out {problem.message}" for problem in problems))
+
+    def only(self, rows: Sequence[int]) -> "Corpus":
+        recordings, probes = (self.recordings[r] for r in rows), (self.probes[r] for r in rows)
+        return Corpus(self.path, tuple(recordings), tuple(probes), self.cautions)
+
+    def cautioned(self, *more: str) -> "Corpus":
+        return Corpus(self.path, self.recordings, self.probes, (*self.cautions, *more))
+
+
+def prepare_corpus(
+    path: Path,
+    selection: Selection,
+    workers: Workers,
+    training: Training = "all",
+    skip_bad: bool = False,
+) -> Corpus:
+    listed = read_corpus(path)
+    recordings = select(listed, selection)
+    corpus = Corpus(path, tuple(recordings), tuple(_probes(recordings, workers)), ())
+    problems = list(checks.file_problems(recordings, corpus.probes))
+    overlap = list(checks.speakers_on_both_sides(recordings))
+    if training == "split":
+        problems += overlap
+    elif training == "all":
+        corpus = corpus.cautioned(*(f"The split is not used, but has {p.message}" for p in overlap))
+    if not skip_bad:
+        problems += _lonely_classes(corpus, training)
+    corpus = with_trainable_classes(corpus.without(problems, skip_bad), training, skip_bad)
+    if unlabelled := sum(not each.columns.get(selection.label.lower()) for each in listed):
+        corpus = corpus.cautioned(f"Rows without a value for {selection.label}: {unlabelled}.")
+    return corpus.cautioned(*checks.cautions(corpus.recordings))
+
+
+def with_trainable_classes(corpus: Corpus, training: Training, skip_bad: bool) -> Corpus:
+    """To be checked again whenever rows have been left out."""
+    corpus = corpus.without(_lonely_classes(corpus, training), skip_bad)
+    labels = set(labels_of(corpus.recordings[row] for row in _training_rows(corpus, training)))
+    if not corpus.recordings:
+        raise BrogueError(f"{corpus.path} has no usable recording. Run without --skip-bad for why.")
+    if training != "none" and len(labels) < 2:
+        raise BrogueError(
+            f"training needs two classes with two speakers each, and {corpus.path} gives "
+            f"{'only ' + labels.pop() if labels else 'no training rows'}. Add or choose more."
+        )
+    return corpus
+
+
+def _training_rows(corpus: Corpus, training: Training) -> list[int]:
+    rows = enumerate(corpus.recordings if training != "none" else ())
+    return [row for row, each in rows if training == "all" or checks.is_training(each)]
+
+
+def _lonely_classes(corpus: Corpus, training: Training) -> list[Problem]:
+    return list(checks.one_speaker_classes(corpus.recordings, _training_rows(corpus, training)))
+
+
+def _probes(recordings: Sequence[Recording], workers: Workers) -> list[Probe]:
+    """Sound recordings are remembered by content, so that a second run decodes none."""
+    probes = {row: found for row, each in enumerate(recordings) if (found := _remembered(each))}
+    groups = [rows for rows in rows_by_file(recordings) if not all(r in probes for r in rows)]
+    jobs = [[recordings[row] for row in rows] for rows in groups]
+    for rows, results in zip(groups, workers.map("Checking audio", _probe, jobs), strict=True):
+        probes.update(zip(rows, results, strict=True))
+    return [probes[row] for row in range(len(recordings))]
+
+
+def _probe_file(recording: Recording) -> Path:
+    key = content_key(recording)
+    return cache_folder() / "lab" / "probes" / key[:2] / f"{key[2:34]}.json"
+
+
+def _remembered(recording: Recording) -> Probe | None:
+    if not recording.path.is_file():
+        return Probe(fault="missing")
+    try:
+        return Probe(**json.loads(_probe_file(recording).read_bytes()))
+    except (BrogueError, OSError, ValueError):
+        return None
+
+
+def _probe(recordings: list[Recording]) -> list[Probe]:
+    probes = [checks.probe(each) for each in recordings]
+    for recording, found in zip(recordings, probes, strict=True):
+        if not found.fault:
+            with replacing(_probe_file(recording)) as partial:
+                partial.write_text(json.dumps(asdict(found)))
+    return probes
