@@ -1,6 +1,5 @@
 """One pass of the Whisper encoder over a window, cropped to its length."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,18 +10,7 @@ from brogue.hearing.whisper.converted import QUANTISATION, converted_model
 from brogue.hearing.windows import Window
 from brogue.modelfiles.sessions import open_session
 
-
-@dataclass(frozen=True, eq=False)
-class Encoding:
-    """What the lower part of the encoder makes of a window."""
-
-    window: Window
-    states: np.ndarray  # (frames, width), 50 a second
-    pooled: np.ndarray  # (features,): the tapped layers' mean activity over voiced frames
-
-    @property
-    def voiced_states(self) -> np.ndarray:
-        return self.states[self.window.voiced]
+POOL_FRAMES = 50  # about a second of speech in each pool
 
 
 class Encoder:
@@ -31,23 +19,60 @@ class Encoder:
 
     @property
     def identity(self) -> dict[str, str]:
-        """What a head trained on this encoder's states depends on."""
-        return {"weights": self.model.weights, "quantisation": QUANTISATION}
+        """What a model trained on this encoder records."""
+        model = self.model
+        return {"model": model.name, "weights": model.weights, "quantisation": QUANTISATION}
 
-    def encode(self, window: Window) -> Encoding:
-        mel = log_mel(power_spectrum(window.samples), self.model.shape.mel_bands)
-        pooling = (window.voiced / window.voiced.sum()).astype(np.float32)
-        states, pooled = self._lower.run(None, {"mel": mel[None], "pooling": pooling[None]})
-        return Encoding(window, states[0], pooled.ravel())
-
-    def finish(self, encoding: Encoding) -> np.ndarray:
-        """Run the remaining layers, which only the decoder needs: (frames, width)."""
-        return self._upper.run(None, {"states": encoding.states[None]})[0][0]
+    def encode(self, window: Window) -> "Encoding":
+        return Encoding(self, window)
 
     @cached_property
-    def _lower(self) -> InferenceSession:
+    def lower(self) -> InferenceSession:
         return open_session(self.model.folder / "lower.onnx", self.threads)
 
     @cached_property
-    def _upper(self) -> InferenceSession:
+    def upper(self) -> InferenceSession:
         return open_session(self.model.folder / "upper.onnx", self.threads)
+
+
+class Encoding:
+    """What the encoder makes of a window. Each layer runs at most once, and only when needed."""
+
+    def __init__(self, encoder: Encoder, window: Window) -> None:
+        self.encoder, self.window = encoder, window
+
+    @cached_property
+    def power(self) -> np.ndarray:
+        """The power spectrum, (2 * frames, 201)."""
+        return power_spectrum(self.window.samples)
+
+    @property
+    def states(self) -> np.ndarray:
+        """A middle layer's output, (frames, width)."""
+        return self._lower[0][0]
+
+    @property
+    def pooled(self) -> np.ndarray:
+        """The tapped layers' mean activity in each second or so of speech, (pools, features)."""
+        return self._lower[1][0]
+
+    @cached_property
+    def output(self) -> np.ndarray:
+        """The last layer's output, (frames, width), which only the decoder needs."""
+        return self.encoder.upper.run(None, {"states": self.states[None]})[0][0]
+
+    @cached_property
+    def _lower(self) -> list[np.ndarray]:
+        mel = log_mel(self.power, self.encoder.model.shape.mel_bands)
+        feed = {"mel": mel[None], "pooling": _pooling(self.window.voiced)}
+        return self.encoder.lower.run(None, feed)
+
+
+def _pooling(voiced: np.ndarray) -> np.ndarray:
+    """Weights (pools, frames) that average equal shares of the voiced frames."""
+    frames = np.flatnonzero(voiced)
+    pools = np.array_split(frames, max(1, round(len(frames) / POOL_FRAMES)))
+    weights = np.zeros((len(pools), len(voiced)), np.float32)
+    for row, pool in zip(weights, pools, strict=True):
+        row[pool] = 1 / len(pool)
+    return weights

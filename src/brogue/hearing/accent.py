@@ -1,0 +1,131 @@
+"""An accent model: any classifier, the features that it reads, and its calibration."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from brogue.errors import BrogueError
+from brogue.hearing.encoder import Encoder, Encoding
+from brogue.hearing.features import window_features
+from brogue.methods.base import SequenceClassifier
+from brogue.methods.calibration import Calibration
+from brogue.methods.registry import export_method, import_method
+from brogue.modelfiles.format import ModelFile, load_model, save_model
+from brogue.verdict import Verdict
+
+BUNDLED = ("default", "open")
+BUNDLED_FOLDER = Path(__file__).parents[1] / "data"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Scores summed over seconds of speech. Evidence from more speech is simply added."""
+
+    total: np.ndarray | float = 0.0
+    seconds: float = 0.0
+
+    def __add__(self, other: "Evidence") -> "Evidence":
+        return Evidence(self.total + other.total, self.seconds + other.seconds)
+
+
+@dataclass(frozen=True)
+class AccentModel:
+    """`encoder` is the `Encoder.identity` that it was trained on, or None for acoustic features.
+
+    `card` holds free-form facts about the training: data, licence, figures.
+    """
+
+    method: SequenceClassifier
+    features: str
+    calibration: Calibration
+    encoder: Mapping[str, str] | None = None
+    card: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def labels(self) -> list[str]:
+        return self.method.classes_.tolist()
+
+    def evidence(self, encoding: Encoding) -> Evidence:
+        rows = window_features(self.features, encoding.window, encoding)
+        if not len(rows):
+            return Evidence()
+        seconds = encoding.window.speech_seconds
+        return Evidence(self.method.decision_function([rows])[0] * seconds, seconds)
+
+    def verdict(self, evidence: Evidence) -> Verdict | None:
+        """None without speech."""
+        if not evidence.seconds:
+            return None
+        scores = np.atleast_2d(evidence.total / evidence.seconds)
+        probabilities = self.calibration.probabilities(scores, np.array([evidence.seconds]))[0]
+        sure = probabilities.max() >= self.calibration.threshold
+        return Verdict.of(self.labels, probabilities, sure)
+
+    def check_encoder(self, encoder: Encoder) -> None:
+        if self.encoder is None:
+            return
+        if any(
+            self.encoder.get(key) != encoder.identity[key] for key in ("weights", "quantisation")
+        ):
+            raise BrogueError(
+                f"the accent model was trained on {_describe(self.encoder)}, but the encoder is "
+                f"{_describe(encoder.identity)}. Choose that one with --model, "
+                "or train an accent model on this one with `brogue train`."
+            )
+
+    def save(self, path: Path) -> None:
+        method, arrays = export_method(self.method)
+        metadata = {
+            "method": method,
+            "features": self.features,
+            "calibration": asdict(self.calibration),
+            "encoder": self.encoder and dict(self.encoder),
+            "card": dict(self.card),
+        }
+        save_model(path, ModelFile("accent", metadata, arrays))
+
+    @classmethod
+    def load(cls, path: Path) -> "AccentModel":
+        file = load_model(path, "accent")
+        try:
+            facts = file.metadata
+            method = import_method(facts["method"], file.arrays)
+            calibration = Calibration(**facts["calibration"])
+            return cls(method, facts["features"], calibration, facts["encoder"], facts["card"])
+        except (KeyError, TypeError) as error:
+            raise BrogueError(f"{path} is damaged. Copy or train it again.") from error
+
+
+def bundled_path(name: str, model_name: str) -> Path:
+    return BUNDLED_FOLDER / f"accent-{name}-{model_name}.safetensors"
+
+
+def find_accent_model(choice: str | Path, encoder: Encoder) -> AccentModel:
+    """`choice` is a bundled model's name or a file. The result suits `encoder`."""
+    if choice in BUNDLED:
+        paths = sorted(BUNDLED_FOLDER.glob(bundled_path(str(choice), "*").name), reverse=True)
+        for model in map(AccentModel.load, paths):
+            if model.encoder and model.encoder["weights"] == encoder.identity["weights"]:
+                break
+        else:
+            raise BrogueError(
+                f"no bundled accent model was trained on {_describe(encoder.identity)}. "
+                "Train one with `brogue train`, and pass it as --accent-model."
+            )
+    elif Path(choice).is_file():
+        model = AccentModel.load(Path(choice))
+    else:
+        raise BrogueError(
+            f"there is no accent model '{choice}'. "
+            f"Give {', '.join(BUNDLED)} or a file from `brogue train`."
+        )
+    model.check_encoder(encoder)
+    return model
+
+
+def _describe(identity: Mapping[str, str]) -> str:
+    facts = ", ".join(f"{key} {value}" for key, value in identity.items() if key != "model")
+    return f"{identity.get('model')} ({facts})"
