@@ -1,0 +1,1 @@
+"""From words to a destination: the routes file, the text classifier and the decision."""

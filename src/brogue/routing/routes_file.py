@@ -1,0 +1,206 @@
+"""The routes file: where calls can go, with example requests for each destination."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+import yaml
+
+from brogue.errors import BrogueError
+from brogue.tables import read_table, read_text
+
+DEFAULT_ROUTES = Path(__file__).parents[1] / "data" / "routes.yaml"
+
+# Limits that keep first-use training within minutes and about a gigabyte.
+MAX_FILE_BYTES = 8_000_000
+MAX_DESTINATIONS = 500
+MAX_EXAMPLES = 25_000
+MAX_EXAMPLE_CHARACTERS = 1_000
+# The format needs four levels, and a parser recurses once for each that it meets.
+MAX_NESTING = 8
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
+COLUMN_ALIASES = {
+    "text": ("example", "utterance", "request", "sentence", "query"),
+    "intent": ("destination", "route", "label", "category"),
+}
+FIELDS = ("examples", "keywords", "name", "key", "transfer")
+# The base loader leaves every value as text, so `no`, `007` and `+4420` stay as written.
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+@dataclass(frozen=True)
+class Destination:
+    """`label` is what results call it, `name` what a caller hears, `key` what they can press."""
+
+    label: str
+    name: str
+    examples: tuple[str, ...]
+    keywords: tuple[str, ...] = ()
+    key: str | None = None
+    transfer: str | None = None
+
+
+@dataclass(frozen=True)
+class Routes:
+    destinations: tuple[Destination, ...]
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(destination.label for destination in self.destinations)
+
+    def __getitem__(self, label: str) -> Destination:
+        return dict(zip(self.labels, self.destinations, strict=True))[label]
+
+
+def load_routes(path: Path | None = None) -> Routes:
+    """Read and check a YAML routes file or a `text,intent` table. None gives the default routes."""
+    path = path or DEFAULT_ROUTES
+    if not path.is_file():
+        raise BrogueError(f"there is no routes file at {path}. Check the path.")
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise BrogueError(f"{path} is over {MAX_FILE_BYTES // 10**6} MB. Use fewer examples.")
+    is_table = path.suffix.lower() in TABLE_SUFFIXES
+    routes = Routes(tuple(_from_table(path) if is_table else _from_yaml(path)))
+    _check(path, routes)
+    return routes
+
+
+def spoken(label: str) -> str:
+    """A label as words: `lost_card`, `lost-card` and `LostCard` all give "lost card"."""
+    return " ".join(re.sub(r"[_\-./]|(?<=[a-z])(?=[A-Z])", " ", label).lower().split()) or label
+
+
+def _from_table(path: Path) -> Iterator[Destination]:
+    examples: dict[str, list[str]] = {}
+    for row in read_table(path, ["text", "intent"], COLUMN_ALIASES):
+        for column in ("text", "intent"):
+            if not row.cells[column]:
+                raise BrogueError(
+                    f"{path}, line {row.line}: the {column} is empty. Fill it in or delete the row."
+                )
+        examples.setdefault(_one_line(row.cells["intent"]), []).append(_one_line(row.cells["text"]))
+    for label, texts in examples.items():
+        yield Destination(label, spoken(label), tuple(dict.fromkeys(texts)))
+
+
+def _from_yaml(path: Path) -> Iterator[Destination]:
+    try:
+        text = read_text(path)
+        _refuse_aliases_and_depth(text)
+        top = yaml.compose(text, _LOADER)
+        sections = _entries(top) if isinstance(top, yaml.MappingNode) else {}
+        if "routes" not in sections:
+            raise BrogueError(
+                f"{path} has no `routes:` section. Start from a copy of {DEFAULT_ROUTES}, "
+                "or, if it is a text,intent table, name it .csv."
+            )
+        for label, node in _entries(sections["routes"]).items():
+            yield _destination(label, node)
+    except _Misplaced as error:
+        raise BrogueError(f"{path}, line {error.line}: {error}") from error
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        raise BrogueError(
+            f"{path}{f', line {mark.line + 1}' if mark else ''}: this is not valid YAML "
+            f"({getattr(error, 'problem', None) or 'it holds control characters'}). "
+            "Indent with spaces, and put quotes around text with punctuation."
+        ) from error
+
+
+class _Misplaced(Exception):
+    """Valid YAML that a routes file cannot have at this place."""
+
+    def __init__(self, place: yaml.Node | yaml.Event, message: str) -> None:
+        super().__init__(message)
+        self.line = place.start_mark.line + 1 if place.start_mark else 1
+
+
+def _refuse_aliases_and_depth(text: str) -> None:
+    depth = 0
+    for event in yaml.parse(text, _LOADER):
+        if isinstance(event, yaml.AliasEvent):
+            raise _Misplaced(event, "aliases (*name) are not supported. Write the value out.")
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_NESTING:
+            raise _Misplaced(event, "this is nested too deeply. List the examples flat.")
+
+
+def _destination(label: str, node: yaml.Node) -> Destination:
+    fields = {"examples": node} if isinstance(node, yaml.SequenceNode) else _entries(node)
+    for field, value in fields.items():
+        if field not in FIELDS:
+            known = " or ".join(get_close_matches(field.lower(), FIELDS, 1) or FIELDS)
+            raise _Misplaced(value, f"'{label}' has an unknown field '{field}'. Use {known}.")
+    name, key, transfer = (_text(fields[f]) if f in fields else "" for f in FIELDS[2:])
+    if key and not re.fullmatch(r"[0-9*#]+", key):
+        raise _Misplaced(fields["key"], f"'{key}' is not on a keypad. Use digits, * or #.")
+    examples, keywords = (_texts(fields[f]) if f in fields else () for f in FIELDS[:2])
+    return Destination(
+        label, name or spoken(label), examples, keywords, key or None, transfer or None
+    )
+
+
+def _entries(node: yaml.Node) -> dict[str, yaml.Node]:
+    if isinstance(node, yaml.ScalarNode) and not node.value:
+        return {}
+    if not isinstance(node, yaml.MappingNode):
+        raise _Misplaced(node, "expected `name: value` entries here. Indent them, without dashes.")
+    entries = {}
+    for key, value in node.value:
+        name = _text(key)
+        if name in entries:
+            raise _Misplaced(key, f"'{name}' appears twice. Merge the two or rename one.")
+        if not name:
+            raise _Misplaced(key, "this entry has no name. Give it one.")
+        entries[name] = value
+    return entries
+
+
+def _texts(node: yaml.Node) -> tuple[str, ...]:
+    if isinstance(node, yaml.SequenceNode):
+        return tuple(dict.fromkeys(filter(None, map(_text, node.value))))
+    if node.value:
+        raise _Misplaced(node, "expected a list here. Start each item's line with '- '.")
+    return ()
+
+
+def _text(node: yaml.Node) -> str:
+    if not isinstance(node, yaml.ScalarNode):
+        raise _Misplaced(node, "expected plain text here. Put quotes around text with ': '.")
+    return _one_line(node.value)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _check(path: Path, routes: Routes) -> None:
+    if not 2 <= len(routes.destinations) <= MAX_DESTINATIONS:
+        raise BrogueError(
+            f"{path} has {len(routes.destinations)} destination(s). "
+            f"Give between 2 and {MAX_DESTINATIONS}."
+        )
+    if sum(len(d.examples) + len(d.keywords) for d in routes.destinations) > MAX_EXAMPLES:
+        raise BrogueError(f"{path} has over {MAX_EXAMPLES:,} examples. Use fewer.")
+    owners: dict[str, str] = {}
+    for destination in routes.destinations:
+        label = destination.label
+        if not any(re.search(r"\w", example) for example in destination.examples):
+            raise BrogueError(f"{path}: '{label}' has no examples. Give at least one; ten is good.")
+        texts = (label, destination.name, *destination.examples, *destination.keywords)
+        if len(longest := max(texts, key=len)) > MAX_EXAMPLE_CHARACTERS:
+            raise BrogueError(
+                f"{path}: '{longest[:40]}...' is over {MAX_EXAMPLE_CHARACTERS:,} characters. "
+                "Keep each example to one request."
+            )
+        if (other := owners.setdefault(f"label {label.casefold()}", label)) != label:
+            raise BrogueError(
+                f"{path}: '{other}' and '{label}' differ only in letter case. Spell them alike."
+            )
+        key = destination.key
+        if key and (other := owners.setdefault(f"key {key}", label)) != label:
+            raise BrogueError(f"{path}: '{other}' and '{label}' share the key {key}. Change one.")
