@@ -13,11 +13,14 @@ def build_lower_encoder(graph: Graph, shape: Shape) -> None:
     """
     x = _stem(graph, graph.input("mel", [1, shape.mel_bands, "mel_frames"]), shape)
     pooling = graph.input("pooling", ["pools", "frames"])
-    pooled = []
+    taps = []
     for layer in range(shape.lower_layers):
         x, neurons = _layer(graph, x, layer, shape)
-        if layer in shape.tapped_layers:
-            pooled += [graph.op("MatMul", pooling, x), graph.op("MatMul", pooling, neurons)]
+        if layer in shape.state_taps:
+            taps.append(x)
+        if layer == shape.neuron_tap:
+            taps.insert(0, neurons)
+    pooled = [graph.op("MatMul", pooling, tap) for tap in taps]
     graph.save({"states": x, "pooled": graph.op("Concat", *pooled, axis=-1)})
 
 

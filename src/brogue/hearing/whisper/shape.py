@@ -1,7 +1,10 @@
 """The sizes of a Whisper model, and where its encoder is tapped."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
+
+SHALLOW_LAYERS = 6
 
 
 @dataclass(frozen=True)
@@ -19,8 +22,15 @@ class Shape:
 
     @property
     def lower_layers(self) -> int:
-        return self.tapped_layers.stop
+        """Accent fades in the last sixth of a deep encoder, which turns to words."""
+        layers = self.encoder_layers
+        return layers if layers <= SHALLOW_LAYERS else layers * 5 // 6
 
     @property
-    def tapped_layers(self) -> range:
-        return range(self.encoder_layers * 5 // 12, self.encoder_layers)
+    def state_taps(self) -> range:
+        return range(max(self.encoder_layers // 2, self.lower_layers - 4), self.lower_layers)
+
+    @property
+    def neuron_tap(self) -> int:
+        """Feed-forward neurons answer to sounds here, and to particular words further up."""
+        return min(math.ceil(self.encoder_layers * 7 / 12), self.lower_layers - 1)
