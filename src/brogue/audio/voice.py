@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from onnxruntime import InferenceSession
 
+from brogue.modelfiles.bundled import BUNDLED_FOLDER
 from brogue.modelfiles.sessions import open_session
 
 CHUNK_SAMPLES = 512  # 32 ms at 16 kHz: one decision
@@ -16,7 +16,7 @@ CONTEXT_SAMPLES = 64
 
 @cache
 def _session() -> InferenceSession:
-    return open_session(Path(__file__).parents[1] / "data" / "silero-vad.onnx", threads=1)
+    return open_session(BUNDLED_FOLDER / "silero-vad.onnx", threads=1)
 
 
 def voice_probabilities(blocks: Iterable[np.ndarray]) -> Iterator[tuple[np.ndarray, float]]:

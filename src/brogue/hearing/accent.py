@@ -13,11 +13,11 @@ from brogue.hearing.features import window_features
 from brogue.methods.base import SequenceClassifier
 from brogue.methods.calibration import Calibration
 from brogue.methods.registry import export_method, import_method
+from brogue.modelfiles.bundled import BUNDLED_FOLDER
 from brogue.modelfiles.format import ModelFile, load_model, save_model
 from brogue.verdict import Verdict
 
 BUNDLED = ("default", "open")
-BUNDLED_FOLDER = Path(__file__).parents[1] / "data"
 
 
 @dataclass(frozen=True)
@@ -65,11 +65,7 @@ class AccentModel:
         return Verdict.of(self.labels, probabilities, sure)
 
     def check_encoder(self, encoder: Encoder) -> None:
-        if self.encoder is None:
-            return
-        if any(
-            self.encoder.get(key) != encoder.identity[key] for key in ("weights", "quantisation")
-        ):
+        if self.encoder is not None and not encoder.matches(self.encoder):
             raise BrogueError(
                 f"the accent model was trained on {_describe(self.encoder)}, but the encoder is "
                 f"{_describe(encoder.identity)}. Choose that one with --model, "
@@ -108,7 +104,7 @@ def find_accent_model(choice: str | Path, encoder: Encoder) -> AccentModel:
     if choice in BUNDLED:
         paths = sorted(BUNDLED_FOLDER.glob(bundled_path(str(choice), "*").name), reverse=True)
         for model in map(AccentModel.load, paths):
-            if model.encoder and model.encoder["weights"] == encoder.identity["weights"]:
+            if model.encoder and encoder.matches(model.encoder):
                 break
         else:
             raise BrogueError(

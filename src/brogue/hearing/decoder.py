@@ -47,9 +47,7 @@ class Decoder:
         parts = [f"{part}{layer}" for layer in range(shape.decoder_layers) for part in "kv"]
         self._past_names = [f"past_{part}" for part in parts]
         self._speech_names = [f"speech_{part}" for part in parts]
-        self._no_past = [np.zeros((1, shape.heads, 0, shape.width // shape.heads), "f4")] * len(
-            parts
-        )
+        self._no_past = [np.zeros((1, shape.heads, 0, shape.head_width), "f4")] * len(parts)
         self._prompt = self._vocabulary_prompt(vocabulary)
 
     def remember(self, encoded: np.ndarray) -> Memory:

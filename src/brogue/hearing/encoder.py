@@ -1,5 +1,6 @@
 """One pass of the Whisper encoder over a window, cropped to its length."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -22,6 +23,10 @@ class Encoder:
         """What a model trained on this encoder records."""
         model = self.model
         return {"model": model.name, "weights": model.weights, "quantisation": QUANTISATION}
+
+    def matches(self, identity: Mapping[str, str]) -> bool:
+        """A copy of a checkpoint under another name is the same encoder."""
+        return all(identity.get(key) == self.identity[key] for key in ("weights", "quantisation"))
 
     def encode(self, window: Window) -> "Encoding":
         return Encoding(self, window)

@@ -5,6 +5,7 @@ from pathlib import Path
 AUDIO_SUFFIXES = {
     *(".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".mp4", ".aac", ".webm", ".mka"),
     *(".amr", ".sph", ".aif", ".aiff", ".au", ".caf", ".wma", ".w64"),
+    *(".raw", ".pcm", ".ul", ".ulaw", ".mulaw", ".al", ".alaw", ".gsm", ".sln", ".g722"),
 }
 
 

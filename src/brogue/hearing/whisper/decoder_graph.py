@@ -14,7 +14,7 @@ CANDIDATES = 16  # tokens that a 4-bit pass over the vocabulary hands on to be s
 def build_memory(graph: Graph, shape: Shape) -> None:
     """`encoded` (1, frames, width) to each layer's keys and values, (1, heads, frames, size)."""
     frames = graph.quantised_frames(graph.input("encoded", [1, "frames", shape.width]))
-    by_head = np.array([1, -1, shape.heads, shape.width // shape.heads])
+    by_head = np.array([1, -1, shape.heads, shape.head_width])
     outputs = {}
     for layer in range(shape.decoder_layers):
         for part in "kv":
@@ -76,8 +76,8 @@ def _layer(graph: Graph, x: str, layer: int, shape: Shape) -> tuple[str, str, st
         return graph.blocked_linear(x, *graph.parameters(*(f"{prefix}.{name}" for name in names)))
 
     def keys_and_values(name: str) -> list[str]:
-        size = [1, shape.heads, name, shape.width // shape.heads]
-        return [graph.input(f"{name}_{part}{layer}", size) for part in "kv"]  # type: ignore[arg-type]
+        size: list[int | str] = [1, shape.heads, name, shape.head_width]
+        return [graph.input(f"{name}_{part}{layer}", size) for part in "kv"]
 
     normed = graph.norm(x, f"{prefix}.self_attn_layer_norm")
     projections = linear(normed, *(f"self_attn.{part}_proj" for part in "qkv"))

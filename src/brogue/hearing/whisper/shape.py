@@ -21,6 +21,10 @@ class Shape:
         return cls(*(int(config[key]) for key in keys.split()))
 
     @property
+    def head_width(self) -> int:
+        return self.width // self.heads
+
+    @property
     def lower_layers(self) -> int:
         """Accent fades in the last sixth of a deep encoder, which turns to words."""
         layers = self.encoder_layers

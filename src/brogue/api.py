@@ -1,0 +1,146 @@
+"""The main job as a Python object: it assembles hearing and routing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from brogue.audio.clip import Audio
+from brogue.audio.source import Source
+from brogue.errors import BrogueError
+from brogue.hearing.accent import AccentModel, find_accent_model
+from brogue.hearing.encoder import Encoder
+from brogue.hearing.listener import Heard, Listener
+from brogue.result import Result
+from brogue.verdict import Verdict
+
+if TYPE_CHECKING:
+    from brogue.routing.classifier import RouteClassifier
+
+Input = str | PathLike[str] | Audio
+RECOGNIZERS = ("auto", "stock")
+
+
+class Router:
+    """Hears recordings and routes them. Make one and keep it: models load on first use.
+
+    `routes` is a routes file, or None for the default. `model` is small, base, tiny or a folder.
+    `accent_model` is default, open, a file, or None for no accent. The first of `languages` is
+    the usual one. `vocabulary` lists names and product words. Threads may share one Router.
+    """
+
+    def __init__(
+        self,
+        routes: str | PathLike[str] | None = None,
+        *,
+        model: str | PathLike[str] = "small",
+        accent_model: str | PathLike[str] | None = "default",
+        recognizer: str = "auto",
+        languages: Sequence[str] = ("en",),
+        vocabulary: Sequence[str] = (),
+        threads: int = 1,
+    ) -> None:
+        if recognizer not in RECOGNIZERS:
+            raise BrogueError(
+                f"there is no recogniser '{recognizer}'. Choose from {', '.join(RECOGNIZERS)}."
+            )
+        if threads < 1:
+            raise BrogueError(f"threads is {threads}. Give 1 or more.")
+        self._routes = None if routes is None else Path(routes)
+        self._model, self._accent_choice, self._threads = str(model), accent_model, threads
+        self._languages, self._vocabulary = _listed(languages), _listed(vocabulary)
+
+    def route(self, audio: Input, *, channel: int | None = None, raw: str | None = None) -> Result:
+        """Accent, words and destination, from `channel` or else the first with speech."""
+        return self._run("route", audio, channel, raw)
+
+    def accent(self, audio: Input, *, channel: int | None = None, raw: str | None = None) -> Result:
+        """The accent alone, from `channel` or else the first with speech."""
+        return self._run("accent", audio, channel, raw)
+
+    def transcribe(
+        self, audio: Input, *, channel: int | None = None, raw: str | None = None
+    ) -> Result:
+        """Words and timed segments, from `channel` or else from each channel that differs."""
+        return self._run("transcribe", audio, channel, raw)
+
+    def route_text(self, text: str) -> Verdict:
+        return self._classifier.decide([text])
+
+    def route_texts(self, texts: Sequence[str]) -> Iterator[Verdict]:
+        return self._classifier.decide_each(texts)
+
+    @property
+    def accent_labels(self) -> list[str]:
+        return self._accents.labels if self._accents else []
+
+    def prepare(self, job: str = "route") -> None:
+        """Load now what `job` needs, so that a bad setting fails before any audio is read."""
+        needs = {
+            "route": lambda: (self._classifier, self._accents, self._listener.decoder),
+            "accent": lambda: (self._accents, self._listener),
+            "transcribe": lambda: self._listener.decoder,
+        }
+        needs[job]()
+
+    def _run(self, job: str, audio: Input, channel: int | None, raw: str | None) -> Result:
+        if isinstance(audio, np.ndarray):
+            raise BrogueError("an array has no sample rate. Pass Audio(samples, rate).")
+        source = Source(audio if isinstance(audio, Audio) else Path(audio), raw)
+        accents = None if job == "transcribe" else self._accents
+        heard: dict[int, Heard] = {}
+        for number in source.distinct_channels() if channel is None else [channel]:
+            last = self._listener.hear(source.blocks(number), accents, words=job != "accent")
+            if last.speech_seconds:
+                heard[number] = last
+                if job != "transcribe":
+                    break
+        main = next(iter(heard.values()), last)
+        segments = tuple(
+            replace(segment, audio_channel=number)
+            for number, one in heard.items()
+            for segment in one.segments
+        )
+        said = [segment.text for segment in segments]
+        return Result(
+            job=job,
+            seconds=source.seconds,
+            channel=main.channel,
+            language=main.language,
+            audio_channels=tuple(heard),
+            audio_channel_count=source.channel_count,
+            accent=main.accent,
+            recognizer="stock",
+            segments=segments,
+            route=self._classifier.decide(said) if job == "route" and said else None,
+        )
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        return Encoder(self._model, self._threads)
+
+    @cached_property
+    def _listener(self) -> Listener:
+        return Listener(self._encoder, self._languages, self._vocabulary)
+
+    @cached_property
+    def _accents(self) -> AccentModel | None:
+        choice = self._accent_choice
+        return None if choice is None else find_accent_model(str(choice), self._encoder)
+
+    @cached_property
+    def _classifier(self) -> "RouteClassifier":
+        from brogue.routing.classifier import RouteClassifier
+        from brogue.routing.routes_file import load_routes
+
+        return RouteClassifier.for_routes(load_routes(self._routes), self._threads)
+
+
+def _listed(items: Sequence[str]) -> list[str]:
+    """A lone string is a list with commas, not a sequence of letters."""
+    parts = items.split(",") if isinstance(items, str) else items
+    return [part.strip() for part in parts if part.strip()]

@@ -1,0 +1,1 @@
+"""Many inputs: finding them, and working through them in order."""

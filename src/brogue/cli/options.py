@@ -1,0 +1,37 @@
+"""Options that several commands share."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"'{text}' is not a whole number of 1 or more")
+    return int(text)
+
+
+def add_model(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--model",
+        default="small",
+        metavar="NAME",
+        help="the Whisper model: small (default), base, tiny or a checkpoint's folder",
+    )
+
+
+def add_accent_model(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--accent-model",
+        default="default",
+        metavar="NAME",
+        help="default (12 accents, non-commercial), open (5 accents) or a file from `brogue train`",
+    )
+
+
+def add_threads(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--threads", type=positive, metavar="N", help="use at most N cores (default: all)"
+    )
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one line of JSON per result")

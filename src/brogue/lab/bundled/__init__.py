@@ -1,0 +1,1 @@
+"""The recipes of the models that ship with brogue: `python -m brogue.lab.bundled`."""
