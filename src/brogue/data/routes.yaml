@@ -22,6 +22,13 @@ routes:
       - I'd like to add another line to my plan
       - I saw your advert and wanted to ask about prices
       - Do you sell spare parts and accessories
+      - What do you charge for the service
+      - I'm shopping around and comparing offers
+      - I'd like to open a new account
+      - Can I speak to someone in sales
+      - I'm after a new phone, what have you got
+      - Can you send me a catalogue
+      - What's the difference between the two plans
   billing:
     name: billing
     key: "2"
@@ -43,6 +50,13 @@ routes:
       - You took too much money out of my bank
       - I lost my card so I need to pay with a different one
       - The tax on this invoice is wrong
+      - I need to pay what's outstanding
+      - Can I spread the cost over a few months
+      - My bank card expired and the payment bounced
+      - Why was money taken from my account
+      - I need the accounts department
+      - I want to change the day my bill goes out
+      - I never received this month's statement
   technical_support:
     name: technical support
     key: "3"
@@ -64,6 +78,13 @@ routes:
       - I'm having trouble with my computer
       - I have no signal and my emails aren't going through
       - My machine is broken and needs fixing
+      - The page is blank and the buttons do nothing
+      - It keeps rebooting by itself
+      - The battery won't charge
+      - There's no sound coming out of it
+      - I think I've found a bug
+      - Can someone from IT help me
+      - My files won't upload
   orders:
     name: orders and delivery
     key: "4"
@@ -85,6 +106,13 @@ routes:
       - The driver left it at the wrong house
       - I need to cancel an order before it ships
       - The stuff I bought never turned up
+      - My delivery is late
+      - Did my order go through
+      - Can it be delivered on a different day
+      - I think it got lost in the post
+      - Only half of what I ordered showed up
+      - Can I pay for faster shipping
+      - Is it ready for me to collect
   returns:
     name: returns and refunds
     key: "5"
@@ -105,6 +133,13 @@ routes:
       - I changed my mind about this purchase
       - It was a gift, can I bring it back without the receipt
       - The product is nothing like the picture and I don't want it
+      - It was smashed when I opened the box
+      - This is the wrong size, I need another one
+      - How long do I have to return it
+      - When will I get my refund
+      - Can I get store credit for this
+      - This isn't what I ordered
+      - Do I have to pay postage to send it back
   cancellations:
     name: cancellations
     key: "6"
@@ -124,6 +159,13 @@ routes:
       - My father has passed away and I need to shut down his account
       - I've had enough and I'm leaving you
       - I'm giving notice to terminate our agreement
+      - Please take me off your service
+      - I want to quit my plan
+      - Turn off auto renewal
+      - Can I pause my subscription for a while
+      - I'd like you to remove my account
+      - I don't want to be a customer any more
+      - Cancel my policy from next month
   account_access:
     name: account access
     key: "7"
@@ -143,6 +185,13 @@ routes:
       - My account has been suspended, can you unlock it
       - I need to update my personal details
       - It keeps saying my details are wrong when I try to get in
+      - My password isn't being accepted
+      - I need a new password
+      - I can't access my online account
+      - I got an alert about a login that wasn't me
+      - I've forgotten the answer to my security question
+      - The one-time code you texted doesn't work
+      - How do I change my passcode
   appointments:
     name: appointments
     key: "8"
@@ -162,6 +211,13 @@ routes:
       - I'd like to make a reservation
       - Could you fit me in some time this week
       - I want to set up a meeting
+      - I need to see somebody as soon as possible
+      - Can we do a later time instead
+      - Are there any openings tomorrow morning
+      - Put me down for ten o'clock on Tuesday
+      - I missed my appointment and want to rebook
+      - When is the engineer due to visit
+      - I'd like to come in for a check-up
   hours_and_location:
     name: opening hours and directions
     key: "9"
@@ -181,6 +237,13 @@ routes:
       - Do you have a store near me
       - Which bus stops near you
       - Is the building wheelchair accessible
+      - Are you open right now
+      - What time do you close on weekdays
+      - Can I come round at the weekend, will anyone be in
+      - How do I find you
+      - Is there a car park for customers
+      - What street are you on
+      - Do you close for lunch
   operator:
     name: a person
     key: "0"
@@ -200,3 +263,10 @@ routes:
       - Let me speak to your supervisor
       - Could somebody call me back
       - None of these options, I need someone to help me
+      - Can I speak to someone
+      - I'm sick of this robot
+      - I need to talk to an adviser
+      - Is a colleague available to take my call
+      - Put me through to reception
+      - I want to complain about how I was treated
+      - Human please

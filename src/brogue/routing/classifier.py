@@ -13,24 +13,14 @@ from brogue.errors import BrogueError
 from brogue.modelfiles.cache import built_once
 from brogue.routing.decision import weigh
 from brogue.routing.embedding import Embedder
-from brogue.routing.keywords import plain
-from brogue.routing.model import RouteModel
-from brogue.routing.passages import passages
+from brogue.routing.keywords import Phrases
+from brogue.routing.model import RouteModel, Scores
+from brogue.routing.passages import find_passages
 from brogue.routing.routes_file import Routes
 from brogue.routing.training import train
 from brogue.verdict import Verdict
 
 MODEL_FILE = "routing.safetensors"
-# A change to any of these files makes cached models stale.
-RECIPE = (
-    "calibration.py",
-    "embedding.py",
-    "keywords.py",
-    "model.py",
-    "small_talk.txt",
-    "svm.py",
-    "training.py",
-)
 KEYWORD_BONUS = 0.2  # score: brings a request into scope, but does not overrule a clear one
 CHUNK = 256  # texts handed to the threads at a time, so that results flow as they are made
 
@@ -42,12 +32,8 @@ class RouteClassifier:
 
     def __init__(self, routes: Routes, model: RouteModel, embedder: Embedder, threads: int) -> None:
         self.routes, self.model = routes, model
-        self._embedder, self._threads = embedder, threads
-        self._keywords = [
-            (f" {plain(keyword)} ", target)
-            for target, destination in enumerate(routes.destinations)
-            for keyword in destination.keywords
-        ]
+        self._labels, self._embedder, self._threads = routes.labels, embedder, threads
+        self._keywords = Phrases([destination.keywords for destination in routes.destinations])
 
     @classmethod
     def for_routes(cls, routes: Routes, threads: int = 1) -> "RouteClassifier":
@@ -66,31 +52,26 @@ class RouteClassifier:
 
     def decide(self, utterances: Sequence[str]) -> Verdict:
         """For one call, given as its stretches of speech in order, or for one typed request."""
-        return self._decide(
-            [utterances] if isinstance(utterances, str) else utterances, self._threads
-        )
+        if isinstance(utterances, str):
+            utterances = [utterances]
+        model, labels = self.model, self._labels
+        passages = find_passages(utterances, self._score, model.threshold)
+        if not passages:
+            return Verdict.of(labels, [1 / len(labels)] * len(labels), sure=False)
+        return Verdict.of(labels, *weigh(passages, model.sharpness, model.threshold))
 
     def decide_each(self, texts: Sequence[str]) -> Iterator[Verdict]:
         """Exactly what `decide([text])` gives for each text, in order."""
-        return _each(lambda text: self._decide([text], threads=1), texts, self._threads)
+        return _each(self.decide, texts, self._threads)
 
-    def _decide(self, utterances: Sequence[str], threads: int) -> Verdict:
-        labels = self.routes.labels
-        found = passages(utterances)
-        if not found:
-            return Verdict.of(labels, [1 / len(labels)] * len(labels), sure=False)
-        scores = np.array([*_each(self._score, [passage.text for passage in found], threads)])
-        return Verdict.of(labels, *weigh(found, scores, self.model.sharpness, self.model.threshold))
-
-    def _score(self, text: str) -> np.ndarray:
+    def _score(self, text: str) -> Scores:
         scores = self.model.score(text, self._embedder.embed(text))
-        edged = f" {text} "
-        scores[[target for keyword, target in self._keywords if keyword in edged]] += KEYWORD_BONUS
+        scores.destinations[self._keywords.owners(text)] += KEYWORD_BONUS
         return scores
 
 
 def _each(work: Callable[[str], Result], texts: Sequence[str], threads: int) -> Iterator[Result]:
-    if threads == 1 or len(texts) == 1:
+    if threads == 1:
         yield from map(work, texts)
         return
     with ThreadPoolExecutor(threads) as pool:
@@ -99,9 +80,13 @@ def _each(work: Callable[[str], Result], texts: Sequence[str], threads: int) -> 
 
 
 def _fingerprint(routes: Routes) -> str:
-    """Keys and transfer targets are left out: changing them needs no training."""
+    """Of the routes' words and of this package, so that an upgrade leaves no stale model.
+
+    Keys and transfer targets are left out: changing them needs no training.
+    """
     words = [(d.label, d.name, sorted(d.examples), sorted(d.keywords)) for d in routes.destinations]
     digest = hashlib.sha256(json.dumps(words).encode())
-    for name in RECIPE:
-        digest.update(Path(__file__).with_name(name).read_bytes())
+    for path in sorted(Path(__file__).parent.iterdir()):
+        if path.suffix in (".py", ".txt"):
+            digest.update(path.read_bytes())
     return digest.hexdigest()[:32]

@@ -13,8 +13,9 @@ from zlib import crc32
 import numpy as np
 
 LETTER_RUNS = (3, 4, 5)
-_WORD = re.compile(r"\w+(?:'\w+)*")
-_HESITATION = re.compile(r"u+[hm]+|erm*|a+h+|h?m+h?m+|hm")
+# The bounds cut up what no one could say, so that a text's cost follows its number of words.
+_WORD = re.compile(r"\w{1,40}(?:'\w{1,10})?")
+_HESITATION = re.compile(r"u+[hm]+|erm*|a+h+|[hm]{2,}")
 
 
 def plain(text: str) -> str:
@@ -31,6 +32,21 @@ def terms(text: str) -> np.ndarray:
         edged = f" {word} "
         found.update(edged[i : i + n] for n in LETTER_RUNS for i in range(len(edged) - n + 1))
     return np.array(sorted({crc32(term.encode()) for term in found}), np.int64)
+
+
+class Phrases:
+    """Finds listed words and phrases, whole, in plain text."""
+
+    def __init__(self, lists: Sequence[Sequence[str]]) -> None:
+        self._by_first_word: dict[str, list[tuple[str, int]]] = {}
+        for owner, phrases in enumerate(lists):
+            for phrase in filter(None, map(plain, phrases)):
+                self._by_first_word.setdefault(phrase.split()[0], []).append((phrase, owner))
+
+    def owners(self, text: str) -> list[int]:
+        """The numbers of the lists that have a phrase in `text`."""
+        begun = (entry for word in set(text.split()) for entry in self._by_first_word.get(word, ()))
+        return sorted({owner for phrase, owner in begun if f" {phrase} " in f" {text} "})
 
 
 @dataclass(frozen=True)

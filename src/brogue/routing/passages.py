@@ -1,59 +1,80 @@
 """The stretches of a call that might hold its request."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
+import numpy as np
+
+from brogue.routing.clauses import LONGEST_CLAUSE, clauses, sentences
 from brogue.routing.keywords import plain
+from brogue.routing.model import Scores
 
-LONGEST_CLAUSE = 24  # words; speech without punctuation or a cue is cut into even parts
-LONGEST_PASSAGE = 64  # words; more would not fit the embedding's input
-MOST_CLAUSES = 3  # joined into one passage: a pause or two may fall inside a request
-LONGEST_WORD = 64  # characters
-
-_SENTENCE_END = re.compile(r"[.?!;]+(?:\s|$)|[\n\u2026]")
-# Where a new clause tends to start when the recogniser gives no punctuation.
-_CUE = re.compile(
-    r" (?=(?:i|i'm|i'd|i've|my name|this is|(?:can|could) (?:you|i)|okay|thanks|thank you) )"
-)
-SHORTEST_CLAUSE = 3  # words before a cue; fewer belong to what follows, as in "how do I"
+# Small-talk score under which a text is read whole: its parts say less than it does.
+FREE_OF_TALK = 0.3
+LONGEST_PASSAGE = 80  # words; more would not fit the embedding's input
+MOST_JOINED = 3  # pieces: a pause or two may fall inside a request
+# In words. Windows find a request inside a clause such as "my name is Jo Day the app is down".
+WINDOWS, WINDOW_STEP, SHORTEST_WINDOWED = (7, 12), 3, 10
 
 
 @dataclass(frozen=True)
 class Passage:
-    """Plain text, made of the call's clauses from `start` up to `stop`."""
+    """The call's pieces from `first` to `last`, or a window on one of them.
 
-    text: str
-    start: int
-    stop: int
+    `small_talk` is the most that any of its pieces is, from 0 to 1.
+    """
 
-
-def passages(utterances: Sequence[str]) -> list[Passage]:
-    """Every run of a few clauses, and the whole call if it is short."""
-    clauses = [clause for utterance in utterances for clause in _clauses(utterance)]
-    count = len(clauses)
-    runs = [(i, j) for i in range(count) for j in range(i + 1, min(i + MOST_CLAUSES, count) + 1)]
-    if count > MOST_CLAUSES:
-        runs.append((0, count))
-    return [
-        Passage(" ".join(words), start, stop)
-        for start, stop in runs
-        if len(words := [w for clause in clauses[start:stop] for w in clause]) <= LONGEST_PASSAGE
-    ]
+    scores: np.ndarray
+    small_talk: float
+    first: int
+    last: int
+    is_window: bool = False
 
 
-def _clauses(utterance: str) -> Iterator[list[str]]:
-    for sentence in _SENTENCE_END.split(utterance):
-        words: list[str] = []
-        for part in _CUE.split(plain(sentence)):
-            if len(words) >= SHORTEST_CLAUSE:
-                yield from _even_parts(words)
-                words = []
-            words += [word[:LONGEST_WORD] for word in part.split()]
-        yield from _even_parts(words)
+def find_passages(
+    utterances: Sequence[str], score: Callable[[str], Scores], threshold: float
+) -> list[Passage]:
+    """`score` takes plain text. A plain request is one passage, and costs one call of it."""
+    score = cache(score)
+    pieces = [piece for utterance in utterances for piece in _pieces(utterance, score, threshold)]
+    talk = [score(piece).small_talk for piece in pieces]
+    found = []
+    for first, piece in enumerate(pieces):
+        for last in range(first, min(first + MOST_JOINED, len(pieces))):
+            text = " ".join(pieces[first : last + 1])
+            if _length(text) <= LONGEST_PASSAGE:
+                most_talk = max(talk[first : last + 1])
+                found.append(Passage(score(text).destinations, most_talk, first, last))
+        if talk[first] >= FREE_OF_TALK:
+            found += [
+                Passage(window.destinations, window.small_talk, first, first, is_window=True)
+                for window in map(score, _windows(piece))
+            ]
+    return found
 
 
-def _even_parts(words: list[str]) -> Iterator[list[str]]:
-    parts = -(-len(words) // LONGEST_CLAUSE)
-    for part in range(parts):
-        yield words[part * len(words) // parts : (part + 1) * len(words) // parts]
+def _pieces(utterance: str, score: Callable[[str], Scores], threshold: float) -> Iterator[str]:
+    """The utterance, or else its sentences, or else their clauses, to part request from talk."""
+
+    def stays_whole(text: str) -> bool:
+        if _length(text) > LONGEST_PASSAGE or score(text).small_talk >= FREE_OF_TALK:
+            return False
+        return _length(text) <= LONGEST_CLAUSE or score(text).destinations.max() >= threshold
+
+    if (whole := plain(utterance)) and stays_whole(whole):
+        yield whole
+        return
+    for sentence in sentences(utterance):
+        yield from [sentence] if stays_whole(sentence) else clauses(sentence)
+
+
+def _windows(piece: str) -> Iterator[str]:
+    words = piece.split()
+    if len(words) >= SHORTEST_WINDOWED:
+        for start in range(0, len(words) - min(WINDOWS) + WINDOW_STEP, WINDOW_STEP):
+            yield from dict.fromkeys(" ".join(words[start : start + size]) for size in WINDOWS)
+
+
+def _length(text: str) -> int:
+    return text.count(" ") + 1
