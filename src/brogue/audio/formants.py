@@ -11,9 +11,11 @@ NEUTRAL_VOWEL_HZ = (500, 1500, 2500)  # stands in when a formant is never found
 
 def autocorrelation(frames: np.ndarray, lags: int) -> np.ndarray:
     """Lags 0 to `lags` of each frame: (frames, window) -> (frames, lags + 1)."""
-    size = 1 << int(frames.shape[1] + lags).bit_length()
-    spectrum = np.fft.rfft(frames.astype(np.float64), size)
-    return np.fft.irfft(spectrum.real**2 + spectrum.imag**2, size)[:, : lags + 1]
+    from scipy.fft import irfft, next_fast_len, rfft
+
+    size = next_fast_len(frames.shape[1] + lags, real=True)
+    spectrum = rfft(frames, size)
+    return irfft(spectrum * spectrum.conj(), size)[:, : lags + 1]
 
 
 def predictor_roots(frames: np.ndarray, order: int) -> np.ndarray:

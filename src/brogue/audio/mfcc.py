@@ -33,7 +33,6 @@ def pre_emphasise(samples: np.ndarray) -> np.ndarray:
     return emphasised
 
 
-@cache
 def mel_filters(rate: int, fft_size: int, low_hz: float, high_hz: float) -> np.ndarray:
     """Triangles (bins, FILTERS), evenly spaced in mel."""
     low, high = 2595 * np.log10(1 + np.array([low_hz, high_hz]) / 700)
@@ -87,3 +86,18 @@ def deltas(features: np.ndarray, reach: int = 2) -> np.ndarray:
     steps = range(1, reach + 1)
     rise = np.sum([n * (shifted(features, n) - shifted(features, -n)) for n in steps], axis=0)
     return rise / (2 * sum(n * n for n in steps))
+
+
+def trajectories(features: np.ndarray, reach: int, terms: int) -> np.ndarray:
+    """The first `terms` cosine terms of each feature's path through `reach` frames on either side.
+
+    (frames, D) -> (frames, D * terms), feature by feature.
+    """
+    span = 2 * reach + 1
+    angles = np.outer(np.arange(span) + 0.5, np.arange(terms)) * np.pi / span
+    basis = (np.cos(angles) * np.hamming(span)[:, None]).astype(np.float32)
+    padded = np.pad(features.astype(np.float32), ((reach, reach), (0, 0)), "edge")
+    paths = np.lib.stride_tricks.sliding_window_view(padded, span, axis=0)
+    starts = range(0, len(paths), BLOCK_FRAMES)
+    terms_by_block = [paths[at : at + BLOCK_FRAMES].reshape(-1, span) @ basis for at in starts]
+    return np.concatenate(terms_by_block).reshape(len(features), -1)

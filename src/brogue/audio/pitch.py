@@ -15,7 +15,7 @@ TYPICAL_HZ = 150  # stands in when no frame is voiced
 def pitch(samples: np.ndarray, rate: int) -> tuple[np.ndarray, np.ndarray]:
     """Each frame's pitch in Hz, interpolated where unvoiced, and its voicing from 0 to 1."""
     lags = np.arange(rate // HIGHEST_HZ, rate // LOWEST_HZ + 1)
-    window = np.hanning(round(WINDOW_SECONDS * rate))
+    window = np.hanning(round(WINDOW_SECONDS * rate)).astype(np.float32)
     taper = autocorrelation(window[None], lags[-1] + 1)[0]
     periods, strengths = [np.empty(0)], [np.empty(0)]
     for block in frame_blocks(samples, rate, WINDOW_SECONDS):

@@ -1,6 +1,6 @@
 """Small array helpers that the methods share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -14,6 +14,13 @@ def blocks(rows: int, width: int) -> Iterator[slice]:
     """Slices over `rows`, sized for work that holds `width` numbers per row."""
     step = max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // max(width, 1))
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
+
+
+def by_blocks(
+    work: Callable[[np.ndarray], np.ndarray], frames: np.ndarray, width: int
+) -> np.ndarray:
+    """`work(frames)`, done a block of rows at a time."""
+    return np.concatenate([work(frames[rows]) for rows in blocks(len(frames), width)])
 
 
 def softmax_in_place(scores: np.ndarray, axis: int) -> np.ndarray:
@@ -33,6 +40,10 @@ def softmax(scores: np.ndarray) -> np.ndarray:
     return probabilities
 
 
+def log_softmax(scores: np.ndarray) -> np.ndarray:
+    return scores - softmax_in_place(scores.copy(), axis=-1)[..., None]
+
+
 def floored_log(probabilities: np.ndarray) -> np.ndarray:
     return np.log(np.maximum(probabilities, PROBABILITY_FLOOR))
 
@@ -47,3 +58,14 @@ def sample_rows(sequences: Sequence[np.ndarray], most: int, rng: np.random.Gener
     return np.concatenate(
         [s[part - (end - len(s))] for s, part, end in zip(sequences, parts, ends, strict=True)]
     )
+
+
+def sample_pieces(
+    sequences: Sequence[np.ndarray], longest: int, most: int, rng: np.random.Generator
+) -> list[np.ndarray]:
+    """The sequences cut into pieces of at most `longest` rows, drawn until `most` rows are held."""
+    longest = min(longest, most)
+    pieces = [s[at : at + longest] for s in sequences for at in range(0, len(s), longest)]
+    order = rng.permutation(len(pieces))
+    enough = np.searchsorted(np.cumsum([len(pieces[index]) for index in order]), most) + 1
+    return [pieces[index] for index in np.sort(order[:enough])]

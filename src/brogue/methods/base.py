@@ -7,13 +7,15 @@ dataclasses of these, or other methods.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from brogue.audio.features import DEFAULT_FEATURES
 from brogue.errors import BrogueError
 from brogue.methods.arrays import softmax
+from brogue.methods.options import bounded, check_options
 from brogue.methods.scaling import Scaler, fit_scaler
 from brogue.methods.training_set import TrainingSet, checked_sequences, training_set
 
@@ -22,9 +24,11 @@ from brogue.methods.training_set import TrainingSet, checked_sequences, training
 class SequenceClassifier:
     """Classifies sequences of frames. Subclasses write `_fit` and `_score`."""
 
-    tuning_grid: ClassVar[Mapping[str, Sequence[Any]]] = {}
+    features: ClassVar[str] = DEFAULT_FEATURES  # what it is given unless the user says otherwise
+    tuning_grid: ClassVar[Mapping[str, Sequence[Any]]] = {}  # values to try in nested folds
+    size_ranges: ClassVar[Mapping[str, tuple[int, int]]] = {}  # bounds for an evolutionary search
 
-    seed: int = 0
+    seed: int = bounded(0, 2**64 - 1, default=0)
     classes_: np.ndarray = field(init=False, repr=False)
     n_features_in_: int = field(init=False, repr=False)
 
@@ -38,6 +42,14 @@ class SequenceClassifier:
                 raise BrogueError(f"there is no option '{name}'. Choose from {', '.join(known)}.")
             setattr(self, name, value)
         return self
+
+    def check_options(self) -> None:
+        """Refuse options that cannot work, before any time is spent."""
+        check_options(self)
+
+    def untrained(self, rng: np.random.Generator) -> Self:
+        """A copy with the same options, and a seed that depends on its own and on `rng`."""
+        return replace(self, seed=self.seed ^ int(rng.integers(2**31)))
 
     def fit(
         self,
@@ -56,6 +68,7 @@ class SequenceClassifier:
 
     def fit_set(self, data: TrainingSet) -> Self:
         """`fit`, on data that is already checked."""
+        self.check_options()
         self._fit(data, np.random.default_rng(self.seed))
         self.classes_, self.n_features_in_ = data.classes, data.sequences[0].shape[1]
         return self

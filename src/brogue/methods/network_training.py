@@ -1,0 +1,107 @@
+"""Training the networks. This is the methods' only use of PyTorch."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+import torch
+from torch import nn
+
+from brogue.methods.networks import Dense, Layer, Lstm, Network, Recurrence
+from brogue.methods.training_set import TrainingSet
+
+Trained = TypeVar("Trained", bound=nn.Module)
+
+FEWEST_STEPS = 100  # however little data there is, Adam needs about this many
+LARGEST_GRADIENT = 5.0  # a norm; recurrent gradients can explode
+IGNORED = -100  # PyTorch's target for padding
+
+
+class Recurrent(nn.Module):
+    def __init__(self, features: int, units: int, classes: int, dropout: float) -> None:
+        super().__init__()
+        self.lstm = nn.LSTM(features, units, batch_first=True)
+        self.dropout = nn.Dropout(dropout)
+        self.output = nn.Linear(units, classes)
+
+    def forward(self, spans: torch.Tensor) -> torch.Tensor:
+        return self.output(self.dropout(self.lstm(spans)[0]))
+
+
+def span_sampler(
+    data: TrainingSet, span: int, batch: int, rng: np.random.Generator
+) -> Callable[[], tuple[np.ndarray, np.ndarray]]:
+    """Draws frames (batch, span, D) and targets (batch, span), every class equally often."""
+    frames, lengths = np.concatenate(data.sequences), np.array([len(s) for s in data.sequences])
+    firsts = np.cumsum(lengths) - lengths
+    odds = np.cumsum(lengths / np.bincount(data.targets, lengths)[data.targets])
+
+    def draw() -> tuple[np.ndarray, np.ndarray]:
+        chosen = np.searchsorted(odds, rng.random(batch) * odds[-1])
+        length = lengths[chosen, None]
+        places = rng.integers(np.maximum(length - span, 0), endpoint=True) + np.arange(span)
+        targets = np.where(places < length, data.targets[chosen, None], IGNORED)
+        return frames[firsts[chosen, None] + np.minimum(places, length - 1)], targets
+
+    return draw
+
+
+def trained(
+    build: Callable[[], Trained],
+    options: Network,
+    data: TrainingSet,
+    shape: tuple[int, int],
+    rng: np.random.Generator,
+) -> Trained:
+    """The network that `build` makes, after Adam on batches of `shape` (span, batch)."""
+    frames = min(options.frames, sum(map(len, data.sequences)))
+    steps = max(FEWEST_STEPS, options.epochs * frames // (shape[0] * shape[1]))
+    draw = span_sampler(data, *shape, rng)
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(int(rng.integers(2**31)))
+        network = build()
+        adam = torch.optim.Adam(network.parameters(), options.rate, fused=True)
+        for step in range(steps):
+            adam.param_groups[0]["lr"] = options.rate * (1 - step / steps)
+            inputs, targets = map(torch.from_numpy, draw())
+            scores = network(inputs + options.noise * torch.randn_like(inputs))
+            adam.zero_grad()
+            nn.functional.cross_entropy(scores.flatten(0, 1), targets.flatten().long()).backward()
+            nn.utils.clip_grad_norm_(network.parameters(), LARGEST_GRADIENT)
+            adam.step()
+    return network
+
+
+def _array(tensor: torch.Tensor) -> np.ndarray:
+    return tensor.detach().numpy().T.copy()
+
+
+def layer_of(linear: nn.Linear) -> Layer:
+    return Layer(_array(linear.weight), _array(linear.bias))
+
+
+def recurrence_of(lstm: nn.Module) -> Recurrence:
+    part = lstm.state_dict()
+    entry = Layer(_array(part["weight_ih_l0"]), _array(part["bias_ih_l0"] + part["bias_hh_l0"]))
+    return Recurrence(entry, _array(part["weight_hh_l0"]))
+
+
+def train_dense(options: Dense, data: TrainingSet, rng: np.random.Generator) -> list[Layer]:
+    def build() -> nn.Module:
+        return nn.Sequential(
+            *(nn.Linear(data.sequences[0].shape[1], options.first), nn.ReLU()),
+            *(nn.Linear(options.first, options.second), nn.ReLU(), nn.Dropout(options.dropout)),
+            nn.Linear(options.second, len(data.classes)),
+        )
+
+    network = trained(build, options, data, (1, options.batch), rng)
+    return [layer_of(part) for part in network.children() if isinstance(part, nn.Linear)]
+
+
+def train_lstm(
+    options: Lstm, data: TrainingSet, rng: np.random.Generator
+) -> tuple[Recurrence, Layer]:
+    sizes = data.sequences[0].shape[1], options.units, len(data.classes)
+    shape = options.span, options.batch
+    network = trained(lambda: Recurrent(*sizes, options.dropout), options, data, shape, rng)
+    return recurrence_of(network.lstm), layer_of(network.output)
