@@ -97,6 +97,10 @@ def is_training(recording: Recording) -> bool:
     return (recording.split or "train").startswith("train")
 
 
+def is_test(recording: Recording) -> bool:
+    return (recording.split or "").startswith("test")
+
+
 def cautions(recordings: Sequence[Recording]) -> list[str]:
     """What does not stop an experiment, but belongs beside its figures."""
     found = []

@@ -21,6 +21,7 @@ class Selection:
 
     `where` holds pairs of a column and a value; a row must match one value for each column named.
     `speaker_pattern` is a regular expression that finds the speaker in a file's name.
+    `needed_columns` must exist, so that a misspelt one is refused before the work and not after.
     """
 
     label: str = "accent"
@@ -29,6 +30,7 @@ class Selection:
     recordings: int | None = None
     where: tuple[tuple[str, str], ...] = ()
     speaker_pattern: str | None = None
+    needed_columns: tuple[str, ...] = ()
     seed: int = 0
 
 
@@ -57,6 +59,8 @@ def select(recordings: Sequence[Recording], wanted: Selection) -> list[Recording
             names[each.voice].append(each.name)
         kept = _drawn(names, wanted.recordings, wanted.seed)
         chosen = [each for each in chosen if each.name in kept]
+    for column in wanted.needed_columns:
+        column_of(chosen, column)
     return chosen
 
 
@@ -73,8 +77,8 @@ def column_of(recordings: Sequence[Recording], column: str) -> list[str]:
     if not any(cells):
         filled = {name for each in recordings for name, cell in each.columns.items() if cell}
         raise BrogueError(
-            f"the corpus has no '{column}' column, or it is empty. Add one, or name another "
-            f"(--label chooses what to predict): it has {listed(sorted(filled)) or 'none'}."
+            f"the corpus has no '{column}' column, or it is empty. Add one, or name one of "
+            f"its own{' with --label' * (column == 'accent')}: {listed(sorted(filled)) or 'none'}."
         )
     return cells
 

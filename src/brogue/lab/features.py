@@ -1,40 +1,33 @@
-"""Each recording's frames, made once and cached by the audio's content."""
+"""Each recording's frames, made as the call path makes them and cached by the audio's content."""
 
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from brogue.audio.clip import Audio
-from brogue.audio.features import (
-    FEATURES_VERSION,
-    FRAMES_PER_SECOND,
-    extract_features,
-    feature_set,
-    speech_mask,
-)
-from brogue.audio.mfcc import log_energy
+from brogue.audio.clip import WIDEBAND_RATE, Audio
+from brogue.audio.features import FEATURE_SETS, FEATURES_VERSION
 from brogue.audio.telephone import Line
 from brogue.corpus.manifest import Recording
 from brogue.corpus.sound import content_key, read_sound, rows_by_file
 from brogue.errors import BrogueError
+from brogue.hearing.encoder import Encoder
+from brogue.hearing.features import ENCODER_FEATURES, window_features
+from brogue.hearing.windows import FRAME_SAMPLES, Window, speech_windows
 from brogue.lab.workers import Workers
-from brogue.methods.registry import ENCODER_FEATURES
 from brogue.modelfiles.cache import cache_folder, replacing
 
-if TYPE_CHECKING:
-    from brogue.hearing.encoder import Encoder
+WINDOWS_VERSION = 1  # raise when speech is cut into windows differently, so that caches are remade
 
 
 @dataclass(frozen=True)
 class Source:
     """How audio becomes frames: through `line`, cut after `first_seconds` of speech, to `features`.
 
-    `features` names an acoustic set, or is "encoder" for the frames of the Whisper `model`.
+    `features` names an acoustic set, or one of those that come from the Whisper `model`.
     """
 
     features: str
@@ -42,12 +35,22 @@ class Source:
     first_seconds: float | None = None
     model: str = "small"
 
+    def __post_init__(self) -> None:
+        if self.features not in (known := (*FEATURE_SETS, *ENCODER_FEATURES)):
+            raise BrogueError(
+                f"there are no features '{self.features}'. Choose from {', '.join(known)}."
+            )
+
+    @property
+    def encoder(self) -> Encoder | None:
+        return _encoder(self.model) if self.features in ENCODER_FEATURES else None
+
 
 def cached_frames(recording: Recording, source: Source) -> np.ndarray:
     """(frames, features), with no frames if there is no speech."""
     path = _cache_file(recording, source)
     if not path.is_file():
-        _extract([(recording, [(source, path)])])
+        _extract([(recording, {source: path})])
     return load_frames(path)
 
 
@@ -57,7 +60,7 @@ def frame_files(
     """For each source, a file per recording that `load_frames` reads. Those missing are made."""
     files = {source: [_cache_file(each, source) for each in recordings] for source in sources}
     lacking = [
-        [(source, paths[row]) for source, paths in files.items() if not paths[row].is_file()]
+        {source: paths[row] for source, paths in files.items() if not paths[row].is_file()}
         for row in range(len(recordings))
     ]
     jobs = [
@@ -72,7 +75,15 @@ def load_frames(path: Path, mapped: bool = False) -> np.ndarray:
     try:
         return np.load(path, mmap_mode="r" if mapped else None)
     except (OSError, ValueError, EOFError) as error:
-        raise BrogueError(f"cannot read the cached {path}. Delete it and run again.") from error
+        raise BrogueError(
+            f"cannot read {path}. Delete the folder {path.parent} and run again to remake it."
+        ) from error
+
+
+def load_windows(path: Path) -> tuple[np.ndarray, np.ndarray]:
+    """For each window of the frames at `path`, its number of frames and its seconds of speech."""
+    counts, seconds = load_frames(_windows_file(path))
+    return counts.astype(int), seconds
 
 
 def heard_sound(recording: Recording, line: Line | None) -> Audio:
@@ -81,53 +92,60 @@ def heard_sound(recording: Recording, line: Line | None) -> Audio:
     return line.transmit(audio, seed=int(content_key(recording)[:8], 16)) if line else audio
 
 
-def opening(audio: Audio, speech_seconds: float) -> Audio:
-    """The audio up to where it has held that much speech.
-
-    Cutting the audio is dearer than cutting its frames, but those know of what follows: an
-    encoder's by attention, and normalised ones by their mean.
-    """
-    speech = np.flatnonzero(speech_mask(log_energy(audio.samples, audio.rate), audio.rate))
-    wanted = round(speech_seconds * FRAMES_PER_SECOND)
-    return audio.excerpt(0, speech[wanted] / FRAMES_PER_SECOND) if wanted < len(speech) else audio
-
-
 def _cache_file(recording: Recording, source: Source) -> Path:
-    recipe = content_key(recording), _identity(source.features, source.model)
-    key = hashlib.sha256(repr((recipe, source.line, source.first_seconds)).encode()).hexdigest()
+    maker = source.encoder.identity if source.encoder else FEATURES_VERSION
+    recipe = source.features, maker, WINDOWS_VERSION, source.line, source.first_seconds
+    key = hashlib.sha256(f"{content_key(recording)} {recipe}".encode()).hexdigest()
     return cache_folder() / "lab" / "frames" / key[:2] / f"{key[2:34]}.npy"
 
 
-@cache
-def _identity(features: str, model: str) -> object:
-    if features == ENCODER_FEATURES:
-        return _encoder(model).identity
-    return FEATURES_VERSION, feature_set(features)
+def _windows_file(path: Path) -> Path:
+    return path.with_suffix(".windows.npy")
 
 
 @cache
-def _encoder(model: str) -> "Encoder":
-    from brogue.hearing.encoder import Encoder
-
+def _encoder(model: str) -> Encoder:
     return Encoder(model, threads=1)
 
 
-def _extract(job: list[tuple[Recording, list[tuple[Source, Path]]]]) -> None:
+def _extract(job: list[tuple[Recording, dict[Source, Path]]]) -> None:
     for recording, wanted in job:
-        heard = {line: heard_sound(recording, line) for line in {s.line for s, _ in wanted}}
-        for source, path in wanted:
-            audio = heard[source.line]
-            audio = opening(audio, source.first_seconds) if source.first_seconds else audio
-            frames = _frames(audio, source)
-            with replacing(path) as partial, partial.open("wb") as file:
-                np.save(file, frames)
+        for line in {source.line for source in wanted}:
+            audio = heard_sound(recording, line).resampled(WIDEBAND_RATE)
+            whole = list(speech_windows([audio.samples]))
+            for first in {source.first_seconds for source in wanted if source.line == line}:
+                windows = _opening(audio, whole, first) if first else whole
+                alike = {
+                    s: p for s, p in wanted.items() if (s.line, s.first_seconds) == (line, first)
+                }
+                _save_features(windows, alike)
 
 
-def _frames(audio: Audio, source: Source) -> np.ndarray:
-    if source.features != ENCODER_FEATURES:
-        return extract_features(audio, source.features)
-    from brogue.hearing.windows import speech_windows
+def _opening(audio: Audio, windows: list[Window], speech_seconds: float) -> list[Window]:
+    """The windows of a recording that had stopped after that much speech.
 
-    windows = speech_windows([audio.resampled(16_000).samples])
-    parts = [_encoder(source.model).encode(window).voiced_states for window in windows]
-    return np.concatenate(parts) if parts else np.empty((0, 0), np.float32)
+    Cutting the frames would be cheaper, but they know of what follows: an encoder's by
+    attention, and normalised ones by their mean.
+    """
+    step = FRAME_SAMPLES / WIDEBAND_RATE
+    times = [w.offset + frame * step for w in windows for frame in np.flatnonzero(w.voiced)]
+    wanted = round(speech_seconds / step)
+    if wanted >= len(times):
+        return windows
+    return list(speech_windows([audio.excerpt(0, times[wanted]).samples]))
+
+
+def _save_features(windows: list[Window], wanted: dict[Source, Path]) -> None:
+    parts: dict[Source, list[np.ndarray]] = {source: [] for source in wanted}
+    for window in windows:
+        encodings = {s.model: s.encoder.encode(window) for s in wanted if s.encoder}
+        for source in wanted:
+            encoding = encodings.get(source.model)
+            parts[source].append(window_features(source.features, window, encoding))
+    for source, path in wanted.items():
+        table = [[len(part) for part in parts[source]], [w.speech_seconds for w in windows]]
+        frames = np.concatenate(parts[source]) if windows else np.empty((0, 0), np.float32)
+        # The frames go last, since their file is what marks the work as done.
+        for target, array in ((_windows_file(path), np.array(table, float)), (path, frames)):
+            with replacing(target) as partial, partial.open("wb") as file:
+                np.save(file, array)

@@ -8,6 +8,7 @@ import numpy as np
 from brogue.lab.metrics import Labels, balanced_accuracy
 
 Statistic = Callable[[np.ndarray], float]
+Scored = tuple[Labels, Labels, Labels]  # each row's truth, prediction and group
 
 RESAMPLES = 2000  # leaves about 50 draws beyond each end of the interval
 DRAWS_PER_BLOCK = 100  # bounds memory when there are many speakers
@@ -92,9 +93,13 @@ def balanced_accuracy_difference(
     truth: Labels, first: Labels, second: Labels, groups: Labels, seed: int = 0
 ) -> Interval:
     """`paired_difference` of two systems' balanced accuracy, quick for any number of rows."""
-    one, other = (_resampled_accuracies(truth, p, groups, seed, RESAMPLES) for p in (first, second))
-    gap = balanced_accuracy(truth, first) - balanced_accuracy(truth, second)
-    return _percentiles(gap, one - other)
+    return balanced_accuracy_lead((truth, first, groups), (truth, second, groups), seed)
+
+
+def balanced_accuracy_lead(first: Scored, second: Scored, seed: int = 0) -> Interval:
+    """The same where each system has rows of its own, such as frames, from the same groups."""
+    one, other = (_resampled_accuracies(*each, seed, RESAMPLES) for each in (first, second))
+    return _percentiles(balanced_accuracy(*first[:2]) - balanced_accuracy(*second[:2]), one - other)
 
 
 def _resampled_accuracies(

@@ -20,6 +20,7 @@ from brogue.modelfiles.cache import cache_folder, replacing
 Training = Literal["all", "split", "none"]
 
 PROBLEMS_SHOWN = 30  # a screenful
+IDENTIFYING_COLUMNS = {"path", "speaker", "text"}
 
 
 class CorpusError(BrogueError):
@@ -43,6 +44,12 @@ class Corpus:
     probes: tuple[Probe, ...]
     cautions: tuple[str, ...]
 
+    @property
+    def facts(self) -> dict[str, list[str]]:
+        """The columns that describe a recording, without those that only identify it."""
+        names = {name for each in self.recordings for name in each.columns} - IDENTIFYING_COLUMNS
+        return {n: [each.columns.get(n, "") for each in self.recordings] for n in sorted(names)}
+
     def without(self, problems: Sequence[Problem], skip_bad: bool) -> "Corpus":
         """Refuse the problems, or with `skip_bad` leave their rows out and say so."""
         if problems and not skip_bad:
@@ -65,8 +72,12 @@ def prepare_corpus(
     workers: Workers,
     training: Training = "all",
     skip_bad: bool = False,
+    test_side: bool = False,
 ) -> Corpus:
+    """With `test_side`, only a split's test rows are used, unless the selection picks a split."""
     listed = read_corpus(path)
+    if test_side and "split" not in dict(selection.where):
+        listed = [each for each in listed if checks.is_test(each)] or listed
     recordings = select(listed, selection)
     corpus = Corpus(path, tuple(recordings), tuple(_probes(recordings, workers)), ())
     problems = list(checks.file_problems(recordings, corpus.probes))

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from brogue.corpus.checks import is_training
+from brogue.corpus.checks import is_test, is_training
 from brogue.corpus.folds import Fold, leave_one_speaker_out, speaker_folds, speakers_by_label
 from brogue.corpus.manifest import Recording
 from brogue.corpus.selection import labels_of, listed, voices_of
@@ -57,13 +57,13 @@ class Part:
     shares: int = 1
     seed: int = 0
 
-    def of(self, frames: np.ndarray, row: int) -> np.ndarray:
-        if self.kind == "all":
-            return frames
+    def mask(self, frames: int, row: int) -> np.ndarray:
         if self.kind in ("first-half", "second-half"):
-            return np.array_split(frames, 2)[self.kind == "second-half"]
-        shares = np.random.default_rng([self.seed, row]).permutation(len(frames)) % self.shares
-        return frames[(shares == self.share) == (self.kind == "share")]
+            return (np.arange(frames) < frames / 2) == (self.kind == "first-half")
+        if self.kind in ("share", "other-shares"):
+            shares = np.random.default_rng([self.seed, row]).permutation(frames) + row
+            return (shares % self.shares == self.share) == (self.kind == "share")
+        return np.ones(frames, bool)
 
 
 @dataclass(frozen=True)
@@ -79,12 +79,18 @@ class Division:
         return self.test_part.kind == "share"
 
 
+def protocol_named(name: str) -> Protocol:
+    if name not in PROTOCOLS:
+        raise BrogueError(f"there is no protocol '{name}'. Choose from {', '.join(PROTOCOLS)}.")
+    return PROTOCOLS[name]
+
+
 def divide(
     protocol: str, recordings: Sequence[Recording], folds: int | None, seed: int
 ) -> list[Division]:
     labels, voices = labels_of(recordings), voices_of(recordings)
     everything = Fold(np.arange(len(recordings)), np.arange(len(recordings)))
-    match protocol:
+    match protocol_named(protocol).name:
         case "speaker-folds":
             return [
                 Division(f) for f in speaker_folds(labels, voices, folds or SPEAKER_FOLDS, seed)
@@ -95,7 +101,7 @@ def divide(
             return [Division(_own_split(recordings))]
         case "speaker-dependent":
             return [Division(everything, Part("first-half"), Part("second-half"))]
-        case "frame-folds":
+        case _:
             count = folds or FRAME_FOLDS
             return [
                 Division(
@@ -103,18 +109,17 @@ def divide(
                 )
                 for n in range(count)
             ]
-    raise BrogueError(f"there is no protocol '{protocol}'. Choose from {', '.join(PROTOCOLS)}.")
 
 
 def inner_divisions(
-    outer: Division, recordings: Sequence[Recording], seed: int, count: int = INNER_FOLDS
+    outer: Division, all_labels: Sequence[str], all_voices: Sequence[str], count: int, seed: int
 ) -> list[Division]:
     """Speaker folds within an outer division's training material, which see none of its test.
 
     A class's only speaker always trains. If every class has just one, there are no folds.
     """
     rows = outer.rows.train
-    labels, voices = (np.array(of(recordings))[rows] for of in (labels_of, voices_of))
+    labels, voices = np.array(all_labels)[rows], np.array(all_voices)[rows]
     members = speakers_by_label(labels, voices).values()
     spared = np.isin(voices, [group[0] for group in members if len(group) == 1])
     if spared.all():
@@ -128,7 +133,7 @@ def inner_divisions(
 
 def _own_split(recordings: Sequence[Recording]) -> Fold:
     train = np.flatnonzero([is_training(each) for each in recordings])
-    test = np.flatnonzero([(each.split or "").startswith("test") for each in recordings])
+    test = np.flatnonzero([is_test(each) for each in recordings])
     if not len(train) or not len(test):
         raise BrogueError(
             "the split protocol needs both 'train' and 'test' rows. Add a split column, "

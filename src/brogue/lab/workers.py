@@ -10,20 +10,12 @@ from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection
 from typing import Self, TypeVar
 
+from brogue.cores import keep_libraries_to_one_thread, usable_cores
 from brogue.errors import BrogueError
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 Progress = Callable[[str, int, int], None]  # a stage's title, its jobs done, and all its jobs
-
-THREAD_VARIABLES = (
-    *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"),
-    *("VECLIB_MAXIMUM_THREADS", "NUMBA_NUM_THREADS"),
-)
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Workers:
@@ -74,9 +66,8 @@ class Workers:
 def _start_worker(lifeline: Connection) -> None:
     from threadpoolctl import threadpool_limits
 
-    # The variables bind libraries yet to load, and threadpoolctl those already loaded.
-    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
-    threadpool_limits(1)
+    keep_libraries_to_one_thread()
+    threadpool_limits(1)  # for those that a calling script's imports have loaded already
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_when_closed, args=(lifeline,), daemon=True).start()
 

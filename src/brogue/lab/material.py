@@ -1,0 +1,83 @@
+"""A corpus as one kind of features: what a worker needs to train on any of its rows."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from brogue.corpus.checks import Problem
+from brogue.corpus.selection import labels_of, listed, voices_of
+from brogue.lab.features import Source, frame_files, load_frames, load_windows
+from brogue.lab.preparation import Corpus, Training, with_trainable_classes
+from brogue.lab.protocols import Part
+from brogue.lab.workers import Workers
+
+WHOLE = 0.0  # stands for the whole recording among lengths
+OPENINGS = (1.0, 2.0, 5.0, 10.0)  # seconds of speech: from one word to a long request
+LONG_ENOUGH = 1.5  # an opening is measured if the median recording is this many times as long
+
+
+@dataclass(frozen=True)
+class Material:
+    """`files` holds, for WHOLE and each opening's length, one file of frames per recording."""
+
+    source: Source
+    files: Mapping[float, Sequence[Path]]
+    labels: Sequence[str]
+    voices: Sequence[str]
+    columns: Mapping[str, Sequence[str]]
+
+    @cached_property
+    def digest(self) -> str:
+        names = {length: [path.name for path in paths] for length, paths in self.files.items()}
+        facts = names, self.labels, self.voices, self.columns
+        return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+    def windows(
+        self, row: int, part: Part, length: float = WHOLE, mapped: bool = False
+    ) -> list[tuple[np.ndarray, float]]:
+        """The frames in `part` of each of a recording's windows, with their seconds of speech."""
+        counts, seconds = load_windows(self.files[length][row])
+        if not counts.sum():
+            return []
+        frames = load_frames(self.files[length][row], mapped)
+        kept, cuts = part.mask(len(frames), row), np.cumsum(counts)[:-1]
+        return [
+            (window if mask.all() else window[mask], float(time * mask.mean()))
+            for window, mask, time in zip(
+                *(np.split(a, cuts) for a in (frames, kept)), seconds, strict=True
+            )
+            if mask.any()
+        ]
+
+
+def gather_material(
+    corpus: Corpus,
+    sources: Sequence[Source],
+    workers: Workers,
+    training: Training,
+    skip_bad: bool,
+    openings: bool = True,
+) -> tuple[Corpus, list[Material]]:
+    """Each source's material, and the corpus without recordings that proved to hold no speech."""
+    typical = np.median([probe.seconds for probe in corpus.probes])
+    lengths = [WHOLE, *(n for n in OPENINGS if openings and n * LONG_ENOUGH <= typical)]
+    cuts = [{n: replace(s, first_seconds=n or None) for n in lengths} for s in sources]
+    every_cut = [source for cut in cuts for source in cut.values()]
+    files = frame_files(corpus.recordings, every_cut, workers)
+    silent = {
+        row for s in sources for row, path in enumerate(files[s]) if not load_windows(path)[0].any()
+    }
+    if silent:
+        names = listed([corpus.recordings[row].name for row in sorted(silent)])
+        problem = Problem(f"recordings without speech: {names}. Remove them.", tuple(silent))
+        corpus = with_trainable_classes(corpus.without([problem], skip_bad), training, skip_bad)
+        files = frame_files(corpus.recordings, every_cut, workers)
+    labels, voices = labels_of(corpus.recordings), voices_of(corpus.recordings)
+    return corpus, [
+        Material(source, {n: files[s] for n, s in cut.items()}, labels, voices, corpus.facts)
+        for source, cut in zip(sources, cuts, strict=True)
+    ]
