@@ -1,6 +1,7 @@
 """The routes file: where calls can go, with example requests for each destination."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -9,6 +10,7 @@ from pathlib import Path
 import yaml
 
 from brogue.errors import BrogueError
+from brogue.routing.keywords import plain
 from brogue.tables import read_table, read_text
 
 DEFAULT_ROUTES = Path(__file__).parents[1] / "data" / "routes.yaml"
@@ -135,9 +137,11 @@ def _destination(label: str, node: yaml.Node) -> Destination:
         if field not in FIELDS:
             known = " or ".join(get_close_matches(field.lower(), FIELDS, 1) or FIELDS)
             raise _Misplaced(value, f"'{label}' has an unknown field '{field}'. Use {known}.")
+    fields = {field: value for field, value in fields.items() if value.value not in ("null", "~")}
     name, key, transfer = (_text(fields[f]) if f in fields else "" for f in FIELDS[2:])
-    if key and not re.fullmatch(r"[0-9*#]+", key):
-        raise _Misplaced(fields["key"], f"'{key}' is not on a keypad. Use digits, * or #.")
+    # An unquoted # starts a comment, which leaves the key empty.
+    if "key" in fields and not re.fullmatch(r"[0-9*#]+", key):
+        raise _Misplaced(fields["key"], f"'{key}' is not a key. Use digits, or * or # in quotes.")
     examples, keywords = (_texts(fields[f]) if f in fields else () for f in FIELDS[:2])
     return Destination(
         label, name or spoken(label), examples, keywords, key or None, transfer or None
@@ -175,7 +179,7 @@ def _text(node: yaml.Node) -> str:
 
 
 def _one_line(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
 def _check(path: Path, routes: Routes) -> None:
@@ -189,7 +193,7 @@ def _check(path: Path, routes: Routes) -> None:
     owners: dict[str, str] = {}
     for destination in routes.destinations:
         label = destination.label
-        if not any(re.search(r"\w", example) for example in destination.examples):
+        if not any(map(plain, destination.examples)):
             raise BrogueError(f"{path}: '{label}' has no examples. Give at least one; ten is good.")
         texts = (label, destination.name, *destination.examples, *destination.keywords)
         if len(longest := max(texts, key=len)) > MAX_EXAMPLE_CHARACTERS:
@@ -197,9 +201,10 @@ def _check(path: Path, routes: Routes) -> None:
                 f"{path}: '{longest[:40]}...' is over {MAX_EXAMPLE_CHARACTERS:,} characters. "
                 "Keep each example to one request."
             )
-        if (other := owners.setdefault(f"label {label.casefold()}", label)) != label:
+        if (other := owners.setdefault(f"label {spoken(label.casefold())}", label)) != label:
             raise BrogueError(
-                f"{path}: '{other}' and '{label}' differ only in letter case. Spell them alike."
+                f"{path}: '{other}' and '{label}' differ only in letter case or punctuation. "
+                "Spell them alike."
             )
         key = destination.key
         if key and (other := owners.setdefault(f"key {key}", label)) != label:
