@@ -16,3 +16,17 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip(f"needs the speech corpora in {folder} (or set BROGUE_DATA)")
     return folder
+
+
+@pytest.fixture(scope="session")
+def samples():
+    """The bundled synthetic calls, by the end of their names."""
+    paths = (ROOT / "src" / "brogue" / "data" / "samples").glob("*.wav")
+    return {path.stem.removeprefix("synthetic-"): path for path in paths}
+
+
+@pytest.fixture(scope="session")
+def router():
+    from brogue import Router
+
+    return Router()

@@ -59,28 +59,31 @@ def _decode(container: av.container.InputContainer, rate: int) -> Iterator[np.nd
     if stream.codec_context.channels > MOST_CHANNELS:
         raise BrogueError(f"more than {MOST_CHANNELS} channels. Export the caller's channel.")
     resampler = av.AudioResampler(format="fltp", rate=rate, frame_size=rate)
+    reached = 0.0  # by the file's own clock, which may skip over gaps
 
     def frames() -> Iterator[av.AudioFrame]:
+        nonlocal reached
         for frame in container.decode(stream):
+            reached = max(reached, frame.time or 0.0) + frame.samples / frame.sample_rate
             frame.pts = None
             yield from resampler.resample(frame)
         yield from resampler.resample(None)
 
-    seconds = 0.0
     for frame in frames():
         block = frame.to_ndarray()
         check_sound(block, stream.codec_context.sample_rate)
-        seconds += block.shape[1] / rate
         yield block
-    if not seconds:
+    if not reached:
         raise BrogueError("the file holds no audio samples. Record or copy it again.")
-    if (
-        container.format.name.split(",")[0] in EXACT_LENGTH_CONTAINERS
-        and not container.streams.video
-    ):
-        declared = (container.duration or 0) / av.time_base
-        if seconds < declared - LENGTH_TOLERANCE:
-            raise _truncated(seconds / declared)
+    if reached < (declared := _declared_seconds(container)) - LENGTH_TOLERANCE:
+        raise _truncated(reached / declared)
+
+
+def _declared_seconds(container: av.container.InputContainer) -> float:
+    """Zero where FFmpeg only estimates. An MP3 has a start time if it has a length header."""
+    name = container.format.name.split(",")[0]
+    exact = name in EXACT_LENGTH_CONTAINERS or (name == "mp3" and container.start_time)
+    return (container.duration or 0) / av.time_base if exact and len(container.streams) == 1 else 0
 
 
 def _check_size(file: BinaryIO, size: int) -> None:

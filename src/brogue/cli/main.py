@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from brogue.cli import listening
+from brogue.cli import lab, listening
 from brogue.cores import keep_libraries_to_one_thread
 from brogue.errors import BrogueError
 
@@ -18,6 +18,7 @@ def build_parser() -> ArgumentParser:
     parser.add_argument("--version", action="store_true", help="print the version")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     listening.add_commands(commands)
+    lab.add_commands(commands)
     return parser
 
 

@@ -1,4 +1,4 @@
-"""What stands in for the silence that Whisper expects after speech. Without it the decoder loops."""
+"""Stands in for the silence that Whisper expects after speech, without which it loops."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -60,7 +60,7 @@ def silence_tail(encoder: Encoder) -> SilenceTail:
 
 
 def _padded_output(encoder: Encoder, path: Path) -> np.ndarray:
-    """Only the clip's first 1.5 s is used, so that all that follows the shortest window is silent."""
+    """Only 1.5 s of the clip is used, so that all beyond the shortest window is silence."""
     window = next(speech_windows([read_audio(path).excerpt(0, 1.5).samples]))
     missing = FULL_FRAMES - len(window.voiced)
     samples = np.pad(window.samples, (0, missing * FRAME_SAMPLES))

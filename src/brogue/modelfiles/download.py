@@ -8,13 +8,15 @@ from brogue.errors import BrogueError
 
 def download(repository: str, files: Sequence[str]) -> Path:
     """The local folder that holds `files`. The hub's client resumes, locks and shows progress."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    import huggingface_hub as hub
 
     for name in files:
-        path = try_to_load_from_cache(repository, name)
+        path = hub.try_to_load_from_cache(repository, name)
         if not isinstance(path, str):
             try:
-                path = hf_hub_download(repository, name)
+                # This fails at once without a network, where the download retries for long.
+                hub.get_hf_file_metadata(hub.hf_hub_url(repository, name))
+                path = hub.hf_hub_download(repository, name)
             except Exception as error:  # The client passes on its HTTP library's own errors.
                 raise BrogueError(
                     f"cannot download {repository} from huggingface.co ({type(error).__name__}). "

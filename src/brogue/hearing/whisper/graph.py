@@ -15,7 +15,7 @@ PAGE_BYTES = 4096
 
 
 class Graph:
-    """Each method adds nodes and returns the name of its result. Activations are (1, frames, width)."""
+    """Each method adds nodes and names its result. Activations are (1, frames, width)."""
 
     def __init__(self, path: Path, weight: Callable[[str], np.ndarray]) -> None:
         self.path, self.weight = path, weight

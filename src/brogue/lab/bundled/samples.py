@@ -1,7 +1,10 @@
 """The synthetic sample calls, spoken by Piper voices over the simulated line."""
 
+from functools import cache
+
 import numpy as np
 import soundfile
+from piper import PiperVoice
 
 from brogue.audio.clip import Audio
 from brogue.audio.telephone import Line
@@ -19,11 +22,13 @@ CALLS = {
 }
 
 
-def speak(voice: str, text: str) -> Audio:
-    from piper import PiperVoice
+@cache
+def _voice(name: str) -> PiperVoice:
+    return PiperVoice.load(download("rhasspy/piper-voices", [f"{name}.json", name]) / name)
 
-    folder = download("rhasspy/piper-voices", [f"{voice}.json", voice])
-    sentences = list(PiperVoice.load(folder / voice).synthesize(text))
+
+def speak(voice: str, text: str) -> Audio:
+    sentences = list(_voice(voice).synthesize(text))
     rate = sentences[0].sample_rate
     pause = np.zeros(rate // 4, np.float32)
     parts = [part for sentence in sentences for part in (sentence.audio_float_array / 2, pause)]

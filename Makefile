@@ -1,0 +1,57 @@
+PYTHON ?= python3
+DATA ?= ../shared/data
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: help demo test lint format bench models papers
+
+help:  ## List these targets
+	@grep -E '^[a-z]+:.*##' Makefile | sed -E 's/:.*## /\t/'
+
+demo: .venv/run.ready  ## Route four synthetic sample calls
+	@echo "Four synthetic calls, spoken by Piper voices. The first run downloads 1.1 GB of models."
+	@echo
+	@$(BIN)/brogue route src/brogue/data/samples
+	@echo "Try your own:"
+	@echo "  $(BIN)/brogue route your-call.wav"
+	@echo "  $(BIN)/brogue route --routes examples/bank-routes.yaml --text 'I lost my card'"
+
+test: .venv/dev.ready  ## Run the tests
+	BROGUE_DATA=$(DATA) $(BIN)/pytest
+
+lint: .venv/dev.ready  ## Check style, types and the layering of imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+format: .venv/dev.ready  ## Format the code
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+bench: .venv/bench.ready  ## Measure speed and accuracy beside the peers (about an hour)
+	for name in recognition footprint real_calls listening accent routing methods; do \
+	  OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.$$name --data $(DATA) || exit; \
+	done
+
+models: .venv/models.ready  ## Rebuild the bundled models from the corpora in DATA
+	$(BIN)/python -m brogue.lab.bundled --data $(DATA)
+
+papers: .venv/bench.ready  ## Rerun the papers' experiments into docs/papers.md
+	$(BIN)/python -m benchmarks.papers --data $(DATA)
+
+.venv/run.ready: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("brogue needs Python 3.11 or newer: run make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(INSTALL) -e .
+	@touch $@
+
+# PyPI's PyTorch for Linux brings gigabytes of CUDA, so the CPU build goes in first.
+.venv/dev.ready: .venv/run.ready
+	$(INSTALL) --no-deps --retries 1 --extra-index-url https://download.pytorch.org/whl/cpu torch
+	$(INSTALL) -e '.[train,dev]'
+	@touch $@
+
+.venv/bench.ready .venv/models.ready: .venv/%.ready: .venv/dev.ready
+	$(INSTALL) -e '.[$*]'
+	@touch $@
