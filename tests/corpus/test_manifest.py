@@ -26,7 +26,7 @@ def test_a_spreadsheets_export_gives_the_same_recordings(tmp_path):
 
 
 def test_a_stray_capital_makes_no_new_accent_or_speaker(tmp_path):
-    rows = manifest(tmp_path, "path,speaker,accent\na,S1,Irish\nb,s1,irish\nc,s1,irish\n")
+    rows = manifest(tmp_path, "path,speaker,accent\na,S1,Irish.\nb,s1,irish\nc,s1,irish\n")
     assert {(row.speaker, row.accent) for row in rows} == {("s1", "irish")}
 
 

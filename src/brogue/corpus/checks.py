@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from brogue.audio.clip import Audio
 from brogue.corpus.manifest import Recording
 from brogue.corpus.selection import listed
 from brogue.corpus.sound import read_sound
@@ -14,6 +15,7 @@ from brogue.errors import BrogueError
 
 SHORTEST_SECONDS = 0.1  # ten frames; Kaldi's limit for a segment too
 SILENT_PEAK = 1e-4  # of full scale: a few steps of 16-bit dither
+TELLING_GAP = 0.5  # between two classes' shares of telephone audio; bandwidth alone then gives 75%
 
 
 @dataclass(frozen=True)
@@ -30,17 +32,19 @@ class Probe:
 
     seconds: float = 0.0
     digest: str = ""
+    telephone: bool = False
     fault: str | None = None
 
 
-def probe(recording: Recording) -> Probe:
+def probe(recording: Recording, is_telephone: Callable[[Audio], bool]) -> Probe:
     try:
         audio = read_sound(recording)
     except BrogueError as error:
         return Probe(fault=str(error))
     if audio.seconds < SHORTEST_SECONDS or np.abs(audio.samples).max() < SILENT_PEAK:
         return Probe(fault=f"{recording.name}: silent or too short. Replace or remove it.")
-    return Probe(audio.seconds, hashlib.sha256(audio.samples.tobytes()).hexdigest())
+    digest = hashlib.sha256(audio.samples.tobytes()).hexdigest()
+    return Probe(audio.seconds, digest, is_telephone(audio))
 
 
 def file_problems(recordings: Sequence[Recording], probes: Sequence[Probe]) -> Iterator[Problem]:
@@ -116,6 +120,21 @@ def cautions(recordings: Sequence[Recording]) -> list[str]:
             f"Speakers with several labels: {listed(torn, 5)}. Each stays on one side of any fold."
         )
     return found
+
+
+def bandwidth_cautions(recordings: Sequence[Recording], probes: Sequence[Probe]) -> list[str]:
+    """Classes that come from different corpora are easily told apart for the wrong reason."""
+    flags = defaultdict(list)
+    for recording, found in zip(recordings, probes, strict=True):
+        flags[_label(recording)].append(found.telephone)
+    shares = [(np.mean(telephone), label) for label, telephone in flags.items()]
+    (low, wide), (high, narrow) = min(shares), max(shares)
+    if high - low <= TELLING_GAP:
+        return []
+    return [
+        f"{high:.0%} of the '{narrow}' recordings have a telephone's bandwidth, and {low:.0%} of "
+        f"the '{wide}' ones. A method can learn that in place of the accent: use --line clean."
+    ]
 
 
 def _gathered(

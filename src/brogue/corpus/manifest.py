@@ -1,6 +1,7 @@
 """A corpus is a list of plain records, and a manifest is that list as a table."""
 
 import os
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -64,12 +65,16 @@ def read_manifest(path: Path) -> list[Recording]:
     for column in {"speaker", "accent"} & rows[0].cells.keys():
         spelling = _usual_spellings(row.cells[column] for row in rows)
         for row in rows:
-            row.cells[column] = spelling[row.cells[column].casefold()]
+            row.cells[column] = spelling[_folded(row.cells[column])]
     return [
         Recording.of(path.parent / row.cells["path"].replace("\\", "/"), row.cells) for row in rows
     ]
 
 
 def _usual_spellings(names: Iterable[str]) -> dict[str, str]:
-    """A stray capital must not make a new accent, nor turn one speaker into two."""
-    return {name.casefold(): name for name, _ in reversed(Counter(names).most_common())}
+    """A stray capital or full stop must not make a new accent, nor turn one speaker into two."""
+    return {_folded(name): name for name, _ in reversed(Counter(names).most_common())}
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")

@@ -38,7 +38,7 @@ def compare(
     entries = _entries(methods, features)
     sources = {name: settings.source(name) for _, name in entries}
     training: Training = "split" if protocol == "split" else "all"
-    corpus = prepare_corpus(path, settings.selection, workers, training, settings.skip_bad)
+    corpus = prepare_corpus(path, settings, workers, training)
     divide(protocol, corpus.recordings, folds, seed)  # to refuse a bad split before the slow part
     if shuffle:
         corpus = replace(corpus, recordings=tuple(shuffle_labels(corpus.recordings, seed)))

@@ -29,9 +29,7 @@ def evaluate(
 ) -> Study:
     """`choice` is a model file or a bundled model's name. A corpus's test side is used if any."""
     model = _accent_model(choice, settings.model)
-    corpus = prepare_corpus(
-        path, settings.selection, workers, "none", settings.skip_bad, test_side=not ignore_split
-    )
+    corpus = prepare_corpus(path, settings, workers, "none", test_side=not ignore_split)
     corpus = _with_known_labels(corpus, model.labels)
     source = settings.source(model.features)
     corpus, (material,) = gather_material(corpus, [source], workers, "none", settings.skip_bad)

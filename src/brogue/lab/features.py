@@ -16,6 +16,7 @@ from brogue.corpus.sound import content_key, read_sound, rows_by_file
 from brogue.errors import BrogueError
 from brogue.hearing.encoder import Encoder
 from brogue.hearing.features import ENCODER_FEATURES, window_features
+from brogue.hearing.whisper.converted import GRAPH_VERSION
 from brogue.hearing.windows import FRAME_SAMPLES, Window, speech_windows
 from brogue.lab.workers import Workers
 from brogue.modelfiles.cache import cache_folder, replacing
@@ -93,7 +94,7 @@ def heard_sound(recording: Recording, line: Line | None) -> Audio:
 
 
 def _cache_file(recording: Recording, source: Source) -> Path:
-    maker = source.encoder.identity if source.encoder else FEATURES_VERSION
+    maker = (source.encoder.identity, GRAPH_VERSION) if source.encoder else FEATURES_VERSION
     recipe = source.features, maker, WINDOWS_VERSION, source.line, source.first_seconds
     key = hashlib.sha256(f"{content_key(recording)} {recipe}".encode()).hexdigest()
     return cache_folder() / "lab" / "frames" / key[:2] / f"{key[2:34]}.npy"

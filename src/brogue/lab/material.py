@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from brogue.corpus.checks import Problem
+from brogue.corpus.checks import SHORTEST_SECONDS, Problem
 from brogue.corpus.selection import labels_of, listed, voices_of
 from brogue.lab.features import Source, frame_files, load_frames, load_windows
 from brogue.lab.preparation import Corpus, Training, with_trainable_classes
@@ -68,9 +68,7 @@ def gather_material(
     cuts = [{n: replace(s, first_seconds=n or None) for n in lengths} for s in sources]
     every_cut = [source for cut in cuts for source in cut.values()]
     files = frame_files(corpus.recordings, every_cut, workers)
-    silent = {
-        row for s in sources for row, path in enumerate(files[s]) if not load_windows(path)[0].any()
-    }
+    silent = {row for s in sources for row, path in enumerate(files[s]) if not _has_speech(path)}
     if silent:
         names = listed([corpus.recordings[row].name for row in sorted(silent)])
         problem = Problem(f"recordings without speech: {names}. Remove them.", tuple(silent))
@@ -81,3 +79,9 @@ def gather_material(
         Material(source, {n: files[s] for n, s in cut.items()}, labels, voices, corpus.facts)
         for source, cut in zip(sources, cuts, strict=True)
     ]
+
+
+def _has_speech(path: Path) -> bool:
+    """A hum or a click can set the voice detector off for a moment."""
+    counts, seconds = load_windows(path)
+    return seconds[counts > 0].sum() >= SHORTEST_SECONDS

@@ -6,13 +6,17 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
+from brogue.audio.clip import Audio
 from brogue.corpus import checks
 from brogue.corpus.checks import Probe, Problem
 from brogue.corpus.layouts import read_corpus
 from brogue.corpus.manifest import Recording
-from brogue.corpus.selection import Selection, labels_of, select
+from brogue.corpus.selection import labels_of, select
 from brogue.corpus.sound import content_key, rows_by_file
 from brogue.errors import BrogueError
+from brogue.hearing.bandwidth import band_energies, channel_name
+from brogue.hearing.mel import power_spectrum
+from brogue.lab.settings import Settings
 from brogue.lab.workers import Workers
 from brogue.modelfiles.cache import cache_folder, replacing
 
@@ -20,6 +24,7 @@ from brogue.modelfiles.cache import cache_folder, replacing
 Training = Literal["all", "split", "none"]
 
 PROBLEMS_SHOWN = 30  # a screenful
+BANDWIDTH_SECONDS = 30  # of a recording are plenty to tell a telephone by
 IDENTIFYING_COLUMNS = {"path", "speaker", "text"}
 
 
@@ -68,14 +73,13 @@ class Corpus:
 
 def prepare_corpus(
     path: Path,
-    selection: Selection,
+    settings: Settings,
     workers: Workers,
     training: Training = "all",
-    skip_bad: bool = False,
     test_side: bool = False,
 ) -> Corpus:
     """With `test_side`, only a split's test rows are used, unless the selection picks a split."""
-    listed = read_corpus(path)
+    selection, skip_bad, listed = settings.selection, settings.skip_bad, read_corpus(path)
     if test_side and "split" not in dict(selection.where):
         listed = [each for each in listed if checks.is_test(each)] or listed
     recordings = select(listed, selection)
@@ -91,6 +95,8 @@ def prepare_corpus(
     corpus = with_trainable_classes(corpus.without(problems, skip_bad), training, skip_bad)
     if unlabelled := sum(not each.columns.get(selection.label.lower()) for each in listed):
         corpus = corpus.cautioned(f"Rows without a value for {selection.label}: {unlabelled}.")
+    if not settings.line:
+        corpus = corpus.cautioned(*checks.bandwidth_cautions(corpus.recordings, corpus.probes))
     return corpus.cautioned(*checks.cautions(corpus.recordings))
 
 
@@ -103,7 +109,8 @@ def with_trainable_classes(corpus: Corpus, training: Training, skip_bad: bool) -
     if training != "none" and len(labels) < 2:
         raise BrogueError(
             f"training needs two classes with two speakers each, and {corpus.path} gives "
-            f"{'only ' + labels.pop() if labels else 'no training rows'}. Add or choose more."
+            f"{'only ' + labels.pop() if labels else 'no training rows'}. Add or choose more; "
+            "if the labels are in a table, give that file as the corpus."
         )
     return corpus
 
@@ -141,8 +148,13 @@ def _remembered(recording: Recording) -> Probe | None:
         return None
 
 
+def _is_telephone(audio: Audio) -> bool:
+    power = power_spectrum(audio.excerpt(0, BANDWIDTH_SECONDS).samples)
+    return bool(power.any()) and channel_name(band_energies(power)) == "telephone"
+
+
 def _probe(recordings: list[Recording]) -> list[Probe]:
-    probes = [checks.probe(each) for each in recordings]
+    probes = [checks.probe(each, _is_telephone) for each in recordings]
     for recording, found in zip(recordings, probes, strict=True):
         if not found.fault:
             with replacing(_probe_file(recording)) as partial:

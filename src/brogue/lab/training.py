@@ -50,7 +50,7 @@ def train(
     make_method(method)
     source, seed = settings.source(features or default_features(method)), settings.seed
     training: Training = "all" if ignore_split else "split"
-    corpus = prepare_corpus(path, settings.selection, workers, training, settings.skip_bad)
+    corpus = prepare_corpus(path, settings, workers, training)
     rows = [row for row, each in enumerate(corpus.recordings) if ignore_split or is_training(each)]
     corpus, (material,) = gather_material(
         corpus.only(rows), [source], workers, "all", settings.skip_bad
@@ -80,7 +80,7 @@ def train(
 
 
 def marks_of(corpus: Corpus) -> list[set[str]]:
-    """For each recording, digests of its audio and its speaker's name, which hold neither."""
+    """For each recording, digests of its audio and its speaker's name, to know them again."""
     return [
         {
             hashlib.sha256(fact.encode()).hexdigest()[:MARK_DIGITS]
