@@ -15,7 +15,7 @@ from brogue.tables import read_table, read_text
 
 DEFAULT_ROUTES = Path(__file__).parents[1] / "data" / "routes.yaml"
 
-# Limits that keep first-use training within minutes and about a gigabyte.
+# Limits that keep first-use training within a few minutes and gigabytes.
 MAX_FILE_BYTES = 8_000_000
 MAX_DESTINATIONS = 500
 MAX_EXAMPLES = 25_000
