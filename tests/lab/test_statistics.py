@@ -71,9 +71,20 @@ def test_pairing_finds_a_small_steady_gain_and_the_quick_form_agrees():
     quick = balanced_accuracy_difference(truth, better, worse, speakers)
     statistics = (balanced_accuracy_of(truth, each) for each in (better, worse))
     general = paired_difference(*statistics, speakers, truth)
-    assert (quick.value, quick.low, quick.high) == pytest.approx(tuple(vars(general).values()))
+    assert (quick.value, quick.low, quick.high) == pytest.approx(
+        tuple(vars(general).values()), abs=0.01
+    )
     assert quick.low > 0
     assert balanced_accuracy(truth, better) in balanced_accuracy_interval(truth, worse, speakers)
+
+
+@pytest.mark.parametrize(("wins", "sure"), [(0, False), (4, False), (6, True)])
+def test_a_lead_of_a_few_speakers_is_sure_only_where_a_sign_test_agrees(wins, sure):
+    truth = np.arange(40) % 2
+    worse = np.where(np.arange(40) < wins, 1 - truth, truth)
+    lead = balanced_accuracy_difference(truth, truth, worse, range(40))
+    assert lead.low < lead.value < lead.high
+    assert (0 not in lead) == sure
 
 
 def test_an_interval_prints_in_any_float_format():

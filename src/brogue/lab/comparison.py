@@ -89,7 +89,7 @@ def _assessed(title: str, plans: list[Plan], corpus: Corpus, leaky: bool) -> Ass
         corpus,
         answers,
         material,
-        train_seconds=float(np.mean([outcome.train_seconds for outcome in outcomes])),
+        train_seconds=float(np.median([outcome.train_seconds for outcome in outcomes])),
         settings=tuple(plan.chosen for plan in plans if len(plan.inner) > 1),
         views=outcomes[0].views,
     )

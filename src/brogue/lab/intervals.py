@@ -49,7 +49,7 @@ def bootstrap(
     rows, codes = np.arange(len(groups)), _codes(groups)
     blocks = _times_drawn(codes, strata, seed, resamples)
     draws = [statistic(np.repeat(rows, times[codes])) for block in blocks for times in block]
-    return _percentiles(statistic(rows), np.array(draws))
+    return Interval(float(statistic(rows)), *np.percentile(draws, [2.5, 97.5]).tolist())
 
 
 def paired_difference(
@@ -92,14 +92,18 @@ def balanced_accuracy_interval(
 def balanced_accuracy_difference(
     truth: Labels, first: Labels, second: Labels, groups: Labels, seed: int = 0
 ) -> Interval:
-    """`paired_difference` of two systems' balanced accuracy, quick for any number of rows."""
+    """`first` minus `second` in balanced accuracy, paired, and quick for any number of rows."""
     return balanced_accuracy_lead((truth, first, groups), (truth, second, groups), seed)
 
 
 def balanced_accuracy_lead(first: Scored, second: Scored, seed: int = 0) -> Interval:
     """The same where each system has rows of its own, such as frames, from the same groups."""
     one, other = (_resampled_accuracies(*each, seed, RESAMPLES) for each in (first, second))
-    return _percentiles(balanced_accuracy(*first[:2]) - balanced_accuracy(*second[:2]), one - other)
+    gap = balanced_accuracy(*first[:2]) - balanced_accuracy(*second[:2])
+    # Bonett and Price's allowance of one more win for each side. Without it, four wins to none
+    # would count as a sure lead, though a fair coin does that one time in eight.
+    half = Z_95 * float(np.sqrt(np.var(one - other) + 2 / min(len(first[0]), len(second[0])) ** 2))
+    return Interval(gap, max(gap - half, -1), min(gap + half, 1))
 
 
 def _resampled_accuracies(
@@ -128,10 +132,6 @@ def _times_drawn(
         for pool in pools:
             block[:, pool] = random.multinomial(len(pool), [1 / len(pool)] * len(pool), len(block))
         yield block
-
-
-def _percentiles(value: float, draws: np.ndarray) -> Interval:
-    return Interval(float(value), *np.percentile(draws, [2.5, 97.5]).tolist())
 
 
 def _codes(names: Labels) -> np.ndarray:

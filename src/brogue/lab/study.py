@@ -72,7 +72,7 @@ class Assessment:
     corpus: Corpus
     held_out: HeldOut
     material: Material
-    train_seconds: float | None = None  # the mean of one fold's
+    train_seconds: float | None = None  # the folds' median, which leaves out loading libraries
     settings: tuple[str, ...] = ()  # what tuning chose in each fold
     views: Mapping[str, np.ndarray] = field(default_factory=dict)
 

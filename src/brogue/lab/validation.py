@@ -34,6 +34,7 @@ class Plan:
     def nested(self, tune: bool, calibrate: bool, folds: int = INNER_FOLDS) -> "Plan":
         """With inner folds, if there is something to tune or they are wanted to calibrate."""
         candidates = tuning_candidates(self.method) if tune else [self.method]
+        self.chosen = candidates[0] if len(candidates) == 1 else self.method
         material, seed = self.material, self.seed
         if len(candidates) > 1 or calibrate:
             cuts = inner_divisions(self.division, material.labels, material.voices, folds, seed)
@@ -68,7 +69,9 @@ class HeldOut:
 def carry_out(plans: Sequence[Plan], workers: Workers) -> None:
     """Choose each plan's candidate on its inner folds, then train it. Refusals go in `fault`."""
     inner = [trial for plan in plans for trials in plan.inner.values() for trial in trials]
-    faults = dict(zip(map(id, inner), run_trials("Inner folds", inner, workers), strict=True))
+    # A trial that awaits no choice can run beside its inner folds, and keep every worker busy.
+    early = [plan.trial for plan in plans if len(plan.inner) == 1] + inner
+    faults = dict(zip(map(id, early), run_trials("Inner folds", early, workers), strict=True))
     for plan in plans:
         refusals = {c: [faults[id(t)] for t in ts if faults[id(t)]] for c, ts in plan.inner.items()}
         tried = {

@@ -49,7 +49,10 @@ def pairs(study: Study) -> list[Content]:
     best = study.ranking[:MOST_PAIRED]
     if len(best) < 2:
         return []
-    rows: Rows = [[each.title, *(_lead(each, other) for other in best[1:])] for each in best[:-1]]
+    rows: Rows = [
+        [each.title, *[None] * place, *(_lead(each, other) for other in best[place + 1 :])]
+        for place, each in enumerate(best[:-1])
+    ]
     return [
         note(
             "The row's lead over the column in points, with a 95% interval from the same "
@@ -73,7 +76,7 @@ def calibration(study: Study) -> list[Content]:
         note(
             "Answers given with 80% confidence should be right 80% of the time, on the diagonal. "
             "Larger dots hold more answers. The error is the mean distance from the diagonal, "
-            "and on a few dozen answers noise alone makes it about 10 points."
+            "and on a few dozen answers noise alone makes it several points."
         ),
         cards(_reliability(each, colour(place)) for place, each in enumerate(study.ranking)),
     ]
@@ -90,7 +93,9 @@ def by_seconds(study: Study) -> list[Content]:
     drawn = list(curves.values())[:MOST_CURVES]
     shares = [study.chance, 1, *(point.value for curve in drawn for point in curve)]
     x = Axis("Seconds of speech", places, ".3g", logarithmic=True)
-    plot = Plot("Accuracy by seconds", x, Axis.around("Balanced accuracy", shares, ".0%"))
+    plot = Plot(
+        "Accuracy by seconds", x, Axis.around("Balanced accuracy", shares, ".0%"), 1060, 300
+    )
     plot.line([(places[0], study.chance), (whole, study.chance)], class_="guide")
     for place, curve in enumerate(drawn):
         points = [(at, point.value) for at, point in zip(places, curve, strict=True)]
@@ -103,7 +108,7 @@ def by_seconds(study: Study) -> list[Content]:
             "Each recording's audio is cut after that much speech and heard afresh. "
             "The last point is the whole recording."
         ),
-        cards([card(legend(list(curves)[:MOST_CURVES]), plot.svg)], "charts"),
+        cards([card(legend(list(curves)[:MOST_CURVES]), plot.svg)], "single"),
         table(["Method", *(f"{length:g} s" for length in lengths), "Whole"], rows),
     ]
 

@@ -28,7 +28,7 @@ def times(study: Study) -> list[Content]:
     chart = card(
         None,
         _accuracy_against_time(study),
-        note("The line joins methods that no other beats on both counts."),
+        note("Rings mark the methods that no other beats on both counts."),
     )
     return [
         note("Processor time on one thread, once the features are made."),
@@ -91,6 +91,8 @@ def _accuracy_against_time(study: Study) -> Element:
     plot = Plot("Accuracy against training time", x, y)
     front = [p for p in points if not any(q != p and q[0] <= p[0] and q[1] >= p[1] for q in points)]
     plot.line(sorted(front), class_="guide")
+    for point in front:
+        plot.dot(point, r=10, fill="none", class_="guide")
     for place, (point, each) in enumerate(zip(points, study.ranking, strict=True)):
         plot.dot(point, each.title, r=6, fill=colour(place))
     return plot.svg
