@@ -16,7 +16,7 @@ from brogue.hearing.tail import find_tail
 from brogue.hearing.windows import speech_windows
 from brogue.verdict import Verdict
 
-NO_SPEECH_THRESHOLD = 0.5
+NO_SPEECH_THRESHOLD = 0.7  # single words on a noisy line reach 0.6; hold music starts near 0.8
 
 
 @dataclass(frozen=True)
