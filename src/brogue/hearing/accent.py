@@ -46,7 +46,8 @@ class AccentModel:
 
     @property
     def labels(self) -> list[str]:
-        return self.method.classes_.tolist()
+        classes = self.method.classes_.tolist()
+        return classes[:-1] if self.calibration.unlisted else classes
 
     def evidence(self, encoding: Encoding) -> Evidence:
         rows = window_features(self.features, encoding.window, encoding)
@@ -60,9 +61,9 @@ class AccentModel:
         if not evidence.seconds:
             return None
         scores = np.atleast_2d(evidence.total / evidence.seconds)
-        probabilities = self.calibration.probabilities(scores, np.array([evidence.seconds]))[0]
-        sure = probabilities.max() >= self.calibration.threshold
-        return Verdict.of(self.labels, probabilities, sure)
+        seconds = np.array([evidence.seconds])
+        probabilities = self.calibration.probabilities(scores, seconds)[0]
+        return Verdict.of(self.labels, probabilities, self.calibration.sure(scores, seconds)[0])
 
     def check_encoder(self, encoder: Encoder) -> None:
         if self.encoder is not None and not encoder.matches(self.encoder):

@@ -79,14 +79,14 @@ def train(
     )
 
 
+def mark(fact: str) -> str:
+    return hashlib.sha256(fact.encode()).hexdigest()[:MARK_DIGITS]
+
+
 def marks_of(corpus: Corpus) -> list[set[str]]:
     """For each recording, digests of its audio and its speaker's name, to know them again."""
     return [
-        {
-            hashlib.sha256(fact.encode()).hexdigest()[:MARK_DIGITS]
-            for fact in (probe.digest, recording.speaker)
-            if fact
-        }
+        {mark(fact) for fact in (probe.digest, recording.speaker) if fact}
         for recording, probe in zip(corpus.recordings, corpus.probes, strict=True)
     ]
 

@@ -59,7 +59,7 @@ class HeldOut:
     @classmethod
     def of(cls, parts: Sequence[tuple[Answers, Calibration]]) -> "HeldOut":
         shares = [fitted.probabilities(part.scores, part.seconds) for part, fitted in parts]
-        sure = [p.max(axis=1) >= c.threshold for p, (_, c) in zip(shares, parts, strict=True)]
+        sure = [fitted.sure(part.scores, part.seconds) for part, fitted in parts]
         answers = Answers.joined([part for part, _ in parts])
         # One order for every method, so that their answers pair up.
         order = np.lexsort((answers.lengths, answers.rows))

@@ -46,6 +46,7 @@ METHODS = {
     "hmm-bird": "hmm.BirdHmm",
     "dense": "networks.Dense",
     "lstm": "networks.Lstm",
+    "encoder": "pooled_head.PooledHead",
 }
 RULES = get_args(Rule)
 COMBINERS = {
