@@ -65,7 +65,7 @@ DEFAULT = Recipe(
     (*OPEN.labels, "arabic", "dutch", "french", "korean", "portuguese", "russian", "spanish"),
     (
         Ingredient("saa", (LINE, FIRST_VARIED, LATE)),
-        Ingredient("saa-rare", (LINE,), unlisted=True),
+        Ingredient("saa-rare", (LINE, FIRST_VARIED), unlisted=True),
         Ingredient("commonvoice", (LINE, CLEAN)),
         Ingredient("commonvoice-v1", (FIRST_VARIED, CLEAN)),
         MANDARIN,
