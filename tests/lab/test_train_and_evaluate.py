@@ -72,3 +72,11 @@ def test_the_call_path_gives_the_labs_probabilities_without_torch(
     heard = json.loads(output)["accent"]["probabilities"]
     expected = dict(zip(scored.classes, scored.whole.probabilities[0], strict=True))
     assert heard == pytest.approx(expected, abs=1e-3)
+
+
+def test_the_bundled_model_is_scored_on_real_speakers(brogue, shared_data):
+    chosen = "--accents", "american,indian", "--speakers", 4, "--recordings", 1
+    status, (record,), _ = brogue("evaluate", shared_data / "commonvoice", *chosen, "--json")
+    assert status == 0
+    assert len(record["classes"]) == len(record["confusion"]) > 2 == len(record["recall"])
+    assert record["balanced_accuracy"] > 2 * record["chance"]

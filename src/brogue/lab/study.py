@@ -101,12 +101,15 @@ class Assessment:
     @cached_property
     def calibration_error(self) -> Interval:
         inputs = self.whole.calibration_inputs()
-        return bootstrap(
+        spread = bootstrap(
             lambda rows: metrics.expected_calibration_error(*(each[rows] for each in inputs)),
             self.whole.voices,
             self.whole.truth,
             resamples=CALIBRATION_RESAMPLES,
         )
+        # Resampling adds noise, and noise only raises this error: keep the width, not the shift.
+        half = (spread.high - spread.low) / 2
+        return Interval(spread.value, max(spread.value - half, 0), spread.value + half)
 
     @property
     def confusion(self) -> np.ndarray:

@@ -16,8 +16,9 @@ from brogue.lab.report.charts import (
 from brogue.lab.report.markup import Content, Rows, card, cards, note, table, tag
 from brogue.lab.study import Assessment, Study
 
-MOST_PAIRED = 8  # a larger square is unreadable; the ranking pairs every method with the best
+MOST_PAIRED = 6  # a larger square is unreadable; the ranking pairs every method with the best
 MOST_CURVES = 7  # as many as there are colours safe for every reader
+MOST_CARDS = 4  # the other methods' are a click away
 SHARES = (0, 0.25, 0.5, 0.75, 1)
 
 
@@ -64,10 +65,11 @@ def pairs(study: Study) -> list[Content]:
 
 
 def confusions(study: Study) -> list[Content]:
-    figures = (card(each.title, _confusion(each)) for each in study.ranking)
+    figures = [card(each.title, _confusion(each)) for each in study.ranking]
+    classes = len(study.ranking[0].classes)
     return [
         note("A row for each true class, a column for each answer. Shading is the row's share."),
-        cards(figures, "single" if len(study.ranking[0].classes) > 4 else ""),
+        *_best_and_rest(figures, "single" if classes > 6 else "charts" if classes > 3 else ""),
     ]
 
 
@@ -78,7 +80,7 @@ def calibration(study: Study) -> list[Content]:
             "Larger dots hold more answers. The error is the mean distance from the diagonal, "
             "and on a few dozen answers noise alone makes it several points."
         ),
-        cards(_reliability(each, colour(place)) for place, each in enumerate(study.ranking)),
+        *_best_and_rest([_reliability(each, colour(n)) for n, each in enumerate(study.ranking)]),
     ]
 
 
@@ -131,6 +133,14 @@ def by_columns(study: Study, columns: list[str]) -> list[Content]:
         titles = (each.title for each in study.ranking)
         parts.append(table([column, "Speakers", "Classes", *titles], rows, "groups"))
     return parts
+
+
+def _best_and_rest(figures: list[Element], kind: str = "") -> list[Content]:
+    if len(figures) <= 2 * MOST_CARDS:
+        return [cards(figures, kind)]
+    best, rest = figures[:MOST_CARDS], figures[MOST_CARDS:]
+    folded = tag("details", tag("summary", f"The other {len(rest)} methods"), cards(rest, kind))
+    return [cards(best, kind), folded]
 
 
 def _lead(first: Assessment, second: Assessment) -> Content:

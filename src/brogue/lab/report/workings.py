@@ -31,7 +31,10 @@ def times(study: Study) -> list[Content]:
         note("Rings mark the methods that no other beats on both counts."),
     )
     return [
-        note("Processor time on one thread, once the features are made."),
+        note(
+            "Processor time on one thread, once the features are made. Making the "
+            "encoder's features takes far longer than scoring them."
+        ),
         cards([listing, chart], "charts") if trained else listing,
     ]
 
