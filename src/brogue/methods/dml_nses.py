@@ -9,7 +9,7 @@ from brogue.methods.arrays import sample_rows
 from brogue.methods.gaussians import Mixture, bic, run_em
 from brogue.methods.gmm import SEARCH_FRAMES, Gmm, MixturePerAccent
 from brogue.methods.kmeans import mixture_of_clusters
-from brogue.methods.metric import Group, cluster_groups, paired_metric, pooled_metric
+from brogue.methods.metric import Group, aligned, cluster_groups, paired_metric, pooled_metric
 from brogue.methods.nses import FEWEST_CENTROIDS, NsesOptions, nses_front
 from brogue.methods.options import LARGEST_SIZE, at_least, bounded, share, size
 from brogue.methods.training_set import TrainingSet
@@ -33,9 +33,9 @@ class Front:
 
 @dataclass(kw_only=True, eq=False)
 class LearntMetric(MixturePerAccent):
-    rank: int = 48
+    rank: int = 40
     pairs: Literal["clusters", "pooled"] = "clusters"
-    groups: int = size(default=16)  # clusters per accent, when pairs are of clusters
+    groups: int = size(default=8)  # clusters per accent, when pairs are of clusters
 
     def _projection(self, accents: list[np.ndarray], rng: np.random.Generator) -> np.ndarray | None:
         if self.pairs == "pooled":
@@ -44,14 +44,14 @@ class LearntMetric(MixturePerAccent):
             metric = paired_metric(
                 [cluster_groups(f, self.groups, rng) for f in accents], self.rank
             )
-        return metric.astype(np.float32)
+        return aligned(metric).astype(np.float32)
 
 
 @dataclass(kw_only=True, eq=False)
 class Dml(LearntMetric, Gmm):
     """The learnt metric, then mixtures started from plain k-means."""
 
-    tuning_grid: ClassVar = {"rank": (16, 32, 48)}
+    tuning_grid: ClassVar = {"rank": (24, 40, 56)}
 
 
 @dataclass(kw_only=True, eq=False)

@@ -54,6 +54,17 @@ def pooled_metric(accents: list[Group], rank: int) -> np.ndarray:
     return leading_eigenvectors(scatter, rank)[1]
 
 
+def aligned(metric: np.ndarray) -> np.ndarray:
+    """Another orthonormal W for the same metric WW', with columns close to the features' axes.
+
+    Distances are the same in any basis, but diagonal Gaussians fit best near the original one.
+    """
+    from scipy.linalg import polar, qr
+
+    axes = qr(metric.T, mode="r", pivoting=True)[1][: metric.shape[1]]
+    return metric @ polar(metric[np.sort(axes)].T)[0]
+
+
 def discriminants(accents: list[Group]) -> np.ndarray:
     """Fisher's directions (D, accents - 1), with about unit variance within an accent."""
     within = np.mean([accent.covariance for accent in accents], axis=0)

@@ -45,10 +45,10 @@ class Recurrence:
 
 @dataclass(kw_only=True, eq=False)
 class Network(FrameClassifier):
-    epochs: int = 8
+    epochs: int = 16
     rate: float = bounded(1e-6, 1, default=0.003)  # Adam's, falling to zero over the epochs
     dropout: float = bounded(0, 0.9, default=0.2)
-    noise: float = at_least(0, default=0.5)  # standard deviations added to the training frames
+    noise: float = at_least(0, default=0.8)  # standard deviations added to the training frames
     frames: int = 100_000  # per epoch, at most
 
     def check_options(self) -> None:
@@ -63,7 +63,7 @@ class Network(FrameClassifier):
 class Dense(Network):
     """Two hidden layers of rectifiers, on single frames."""
 
-    tuning_grid: ClassVar = {"epochs": (2, 8, 24)}
+    tuning_grid: ClassVar = {"epochs": (4, 16, 48)}
     size_ranges: ClassVar = {"first": (16, 512), "second": (16, 256)}
 
     first: int = size(default=256)
