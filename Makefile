@@ -34,7 +34,7 @@ bench: .venv/bench.ready  ## Measure speed and accuracy beside the peers (about 
 	  OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.$$name --data $(DATA) || exit; \
 	done
 
-models: .venv/models.ready  ## Rebuild the bundled models from the corpora in DATA
+models: .venv/dev.ready  ## Rebuild the bundled models from the corpora in DATA
 	$(BIN)/python -m brogue.lab.bundled --data $(DATA)
 
 papers: .venv/bench.ready  ## Rerun the papers' experiments into docs/papers.md
@@ -49,9 +49,9 @@ papers: .venv/bench.ready  ## Rerun the papers' experiments into docs/papers.md
 # PyPI's PyTorch for Linux brings gigabytes of CUDA, so the CPU build goes in first.
 .venv/dev.ready: .venv/run.ready
 	$(INSTALL) --no-deps --retries 1 --extra-index-url https://download.pytorch.org/whl/cpu torch
-	$(INSTALL) -e '.[train,dev]'
+	$(INSTALL) -e '.[train,sip,postgres,voice,dev]'
 	@touch $@
 
-.venv/bench.ready .venv/models.ready: .venv/%.ready: .venv/dev.ready
-	$(INSTALL) -e '.[$*]'
+.venv/bench.ready: .venv/dev.ready
+	$(INSTALL) -e '.[bench]'
 	@touch $@

@@ -118,7 +118,7 @@ def test_french_is_heard_as_french_and_a_french_accent_as_english(shared_data):
     router = Router(languages=["en", "fr"])
     french = router.transcribe(rows_of(shared_data, "fleurs", language="fr")[0].path)
     assert french.language == "fr"
-    assert {"le", "la", "les", "de", "des"} & set(french.text.split())
+    assert "incendie" in french.text
     for row in rows_of(shared_data, "saa", accent="french", split="test")[:3]:
         result = router.transcribe(read_audio(row.path).excerpt(0, 8))
         assert result.language == "en" and "things" in result.text

@@ -69,21 +69,21 @@ class Router:
         return self._run("transcribe", audio, channel, raw)
 
     def route_text(self, text: str) -> Verdict:
-        return self._classifier.decide([text])
+        return self.classifier.decide([text])
 
     def route_texts(self, texts: Sequence[str]) -> Iterator[Verdict]:
-        return self._classifier.decide_each(texts)
+        return self.classifier.decide_each(texts)
 
     @property
     def accent_labels(self) -> list[str]:
-        return self._accents.labels if self._accents else []
+        return self.accents.labels if self.accents else []
 
     def prepare(self, job: str = "route") -> None:
         """Load now what `job` needs, so that a bad setting fails before any audio is read."""
         needs = {
-            "route": lambda: (self._classifier, self._accents, self._listener.decoder),
-            "accent": lambda: (self._accents, self._listener),
-            "transcribe": lambda: self._listener.decoder,
+            "route": lambda: (self.classifier, self.accents, self.listener.decoder),
+            "accent": lambda: (self.accents, self.listener),
+            "transcribe": lambda: self.listener.decoder,
         }
         needs[job]()
 
@@ -91,10 +91,10 @@ class Router:
         if isinstance(audio, np.ndarray):
             raise BrogueError("an array has no sample rate. Pass Audio(samples, rate).")
         source = Source(audio if isinstance(audio, Audio) else Path(audio), raw)
-        accents = None if job == "transcribe" else self._accents
+        accents = None if job == "transcribe" else self.accents
         heard: dict[int, Heard] = {}
         for number in source.distinct_channels() if channel is None else [channel]:
-            last = self._listener.hear(source.blocks(number), accents, words=job != "accent")
+            last = self.listener.hear(source.blocks(number), accents, words=job != "accent")
             if last.speech_seconds:
                 heard[number] = last
                 if job != "transcribe":
@@ -114,26 +114,28 @@ class Router:
             audio_channels=tuple(heard),
             audio_channel_count=source.channel_count,
             accent=main.accent,
-            recognizer="stock",
+            recognizer=main.recognizer,
             segments=segments,
-            route=self._classifier.decide(said) if job == "route" and said else None,
+            route=self.classifier.decide(said) if job == "route" and said else None,
         )
 
+    # The parts, for the rest of brogue. They are not in the public interface.
+
     @cached_property
-    def _encoder(self) -> Encoder:
+    def encoder(self) -> Encoder:
         return Encoder(self._model, self._threads)
 
     @cached_property
-    def _listener(self) -> Listener:
-        return Listener(self._encoder, self._languages, self._vocabulary)
+    def listener(self) -> Listener:
+        return Listener(self.encoder, self._languages, self._vocabulary)
 
     @cached_property
-    def _accents(self) -> AccentModel | None:
+    def accents(self) -> AccentModel | None:
         choice = self._accent_choice
-        return None if choice is None else find_accent_model(str(choice), self._encoder)
+        return None if choice is None else find_accent_model(str(choice), self.encoder)
 
     @cached_property
-    def _classifier(self) -> "RouteClassifier":
+    def classifier(self) -> "RouteClassifier":
         from brogue.routing.classifier import RouteClassifier
         from brogue.routing.routes_file import load_routes
 

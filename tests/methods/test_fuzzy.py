@@ -91,3 +91,13 @@ def test_rescaling_gives_the_correlation_term_more_say():
         for rescale in (False, True)
     ]
     assert 0 < 10 * moved[0] < moved[1]
+
+
+def test_a_cluster_of_one_outlier_does_not_take_the_other_frames():
+    rng = np.random.default_rng(0)
+    labels = np.r_[np.arange(600) % 3, 3, 3]
+    frames = rng.normal(size=(602, 20)) + 4 * np.eye(4, 20)[labels]
+    frames[-2:] += 3
+    start = np.eye(4)[:, labels]
+    start[:, -2] = 1 - 3e-4, 1e-4, 1e-4, 1e-4
+    assert fuzzy_cca.fcca_step(frames, labels, start, 0.6, 0.8)[3].sum() < 3

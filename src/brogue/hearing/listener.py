@@ -26,6 +26,8 @@ class Heard:
     language: str
     accent: Verdict | None
     segments: tuple[Segment, ...]
+    recognizer: str
+    evidence: Evidence  # of the accent, `earlier` included
 
 
 class Listener:
@@ -49,10 +51,15 @@ class Listener:
             return self._decoder
 
     def hear(
-        self, blocks: Iterable[np.ndarray], accents: AccentModel | None = None, words: bool = True
+        self,
+        blocks: Iterable[np.ndarray],
+        accents: AccentModel | None = None,
+        words: bool = True,
+        earlier: Heard | None = None,
     ) -> Heard:
-        """`blocks` are one channel at 16 kHz."""
-        choice, evidence = LanguageChoice(self.languages), Evidence()
+        """`blocks` are one channel at 16 kHz. `earlier` is the same speaker's previous turn."""
+        choice = LanguageChoice(self.languages)
+        evidence = earlier.evidence if earlier else Evidence()
         seconds, energies = 0.0, np.zeros(2)
         segments: list[Segment] = []
         for window in speech_windows(blocks):
@@ -75,7 +82,8 @@ class Listener:
                 timed = timed_segments(window, decoded, memory, self.decoder)
                 segments += [segment for segment in timed if any(map(str.isalnum, segment.text))]
         accent = accents.verdict(evidence) if accents else None
-        return Heard(seconds, channel_name(energies), choice.overall, accent, tuple(segments))
+        channel = channel_name(energies)
+        return Heard(seconds, channel, choice.overall, accent, tuple(segments), "stock", evidence)
 
     def _remember(self, encoding: Encoding) -> Memory:
         return self.decoder.remember(self.tail.after(encoding.output))

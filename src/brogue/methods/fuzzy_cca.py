@@ -94,7 +94,11 @@ def fcca_step(
     The gradient shrinks as a cluster grows; `rescale` undoes that, though it may not converge.
     """
     pairs = canonical_pairs(frames, labels, memberships)
-    scores = alpha / beta * correlation_gradient(pairs, frames, labels)
+    # A correlation stays between 0 and 1. The gradient of a cluster of one or two frames promises
+    # far more, and unchecked that cluster takes every frame and merges the rest.
+    present = pairs.correlations[:, None].astype(frames.dtype)
+    gains = np.clip(correlation_gradient(pairs, frames, labels), -present, 1 - present)
+    scores = alpha / beta * gains
     if rescale:
         scores *= pairs.masses[:, None]
     scores -= (1 - alpha) / beta * joint_distances(pairs, frames, labels)

@@ -16,9 +16,9 @@ JOHN = "en/en_US/john/medium/en_US-john-medium.onnx"
 CORI = "en/en_GB/cori/high/en_GB-cori-high.onnx"
 CALLS = {
     "charged-twice": (JOHN, "Hi there. I think you charged me twice for last month."),
-    "late-parcel": (CORI, "Good morning. My parcel was due on Tuesday and it still hasn't come."),
-    "locked-out": (LJSPEECH, "Hello, I forgot my password and now I can't get into my account."),
-    "off-topic": (JOHN, "Who won the football game last night?"),
+    "late-parcel": (CORI, "Good morning. My parcel should have arrived on Tuesday, and it hasn't."),
+    "locked-out": (LJSPEECH, "I forgot my password, so I can't get into my account this morning."),
+    "off-topic": (CORI, "Could you tell me who won the football match last night?"),
 }
 
 

@@ -16,6 +16,7 @@ from brogue.lab.workers import Progress
 
 VECTORS = 16
 EPOCHS, BATCH, PEAK_RATE = 2, 6, 0.03
+TYPICAL_TOKENS = 100  # in a batch; a fixed divisor gives every token the same weight
 FIRST_SILENT_FRAME = 150
 IGNORED = -100  # PyTorch's mark for a position without a target
 
@@ -57,4 +58,5 @@ def _loss(decoder: FrozenDecoder, vectors: torch.Tensor, batch: Sequence[Lesson]
     targets[:, 1:3] = IGNORED  # The task and "no timestamps" are given, never predicted.
     states = decoder.states(tokens[:, :-1].clamp(min=0), speech, heard)
     scored = targets != IGNORED
-    return cross_entropy(decoder.logits(states[scored]), targets[scored], reduction="sum") / 100
+    losses = cross_entropy(decoder.logits(states[scored]), targets[scored], reduction="none")
+    return losses.sum() / TYPICAL_TOKENS
