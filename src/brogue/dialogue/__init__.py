@@ -1,0 +1,1 @@
+"""Dialogues as pure state machines: events in, actions out."""

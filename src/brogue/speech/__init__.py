@@ -1,0 +1,1 @@
+"""What the caller hears: shipped prompts, the user's recordings, and Piper with its cache."""
