@@ -1,18 +1,28 @@
 """`brogue compare`, `train` and `evaluate`."""
 
-import argparse
 import sys
+from argparse import ArgumentParser, Namespace, _SubParsersAction
 from pathlib import Path
-from typing import Any
 
-from brogue.cli import lab_options, options
+from brogue.cli import adapting, lab_options, options
 from brogue.cli.lab_options import names, settings_from
+from brogue.errors import BrogueError
 
 USUAL_METHODS = "gmm,dml-nses,fcca,forest+lstm,encoder"
 
 
-def add_commands(subparsers: Any) -> None:
-    compare = _command(subparsers, "compare", "cross-validate accent classifiers on a corpus")
+def add_commands(commands: _SubParsersAction) -> None:
+    _add_compare(_command(commands, "compare", "cross-validate accent classifiers on a corpus"))
+    _add_train(_command(commands, "train", "train a calibrated model for --accent-model"))
+    _add_evaluate(_command(commands, "evaluate", "score an accent model or a recogniser"))
+
+
+def _command(commands: _SubParsersAction, name: str, purpose: str) -> ArgumentParser:
+    return commands.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
+
+
+def _add_compare(compare: ArgumentParser) -> None:
+    lab_options.add_corpus(compare)
     compare.add_argument(
         "--methods",
         type=names,
@@ -40,9 +50,13 @@ def add_commands(subparsers: Any) -> None:
         help="a control: deal labels to speakers at random, and expect chance",
     )
     lab_options.add_fitting(compare)
+    lab_options.add_output(compare)
+    lab_options.add_running(compare)
     compare.set_defaults(run=_compare)
 
-    train = _command(subparsers, "train", "train a calibrated model for --accent-model")
+
+def _add_train(train: ArgumentParser) -> None:
+    lab_options.add_corpus(train)
     train.add_argument("--method", default="encoder", help="the classifier (default: %(default)s)")
     train.add_argument("--features", metavar="NAME", help="what it reads (default: its own)")
     train.add_argument(
@@ -55,22 +69,27 @@ def add_commands(subparsers: Any) -> None:
         help="the model file to write (default: %(default)s)",
     )
     lab_options.add_fitting(train)
+    lab_options.add_output(train)
+    lab_options.add_running(train)
     train.set_defaults(run=_train)
 
-    evaluate = _command(subparsers, "evaluate", "score an accent model on a corpus")
+
+def _add_evaluate(evaluate: ArgumentParser) -> None:
+    scored = evaluate.add_argument(
+        "scored",
+        metavar="[MODEL]",
+        help="for accuracy, an accent model (default: --accent-model); for word error rates, a "
+        "recogniser: auto, pooled, stock, or the name or file of one that you trained",
+    )
+    # With nargs="?" instead, an option between the two would make argparse refuse the second.
+    scored.required = lab_options.add_corpus(evaluate).required = False
     options.add_accent_model(evaluate)
+    lab_options.add_output(evaluate)
+    lab_options.add_running(evaluate)
     evaluate.set_defaults(run=_evaluate)
 
 
-def _command(subparsers: Any, name: str, purpose: str) -> argparse.ArgumentParser:
-    parser = subparsers.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
-    lab_options.add_corpus(parser)
-    lab_options.add_output(parser)
-    lab_options.add_running(parser)
-    return parser
-
-
-def _compare(args: argparse.Namespace) -> int:
+def _compare(args: Namespace) -> int:
     from brogue.cli.lab_output import show_study, workers_with_progress
     from brogue.lab.comparison import compare
 
@@ -89,7 +108,7 @@ def _compare(args: argparse.Namespace) -> int:
     return show_study(study, args)
 
 
-def _train(args: argparse.Namespace) -> int:
+def _train(args: Namespace) -> int:
     from brogue.cli.lab_output import show_study, workers_with_progress
     from brogue.lab.training import train
 
@@ -109,16 +128,20 @@ def _train(args: argparse.Namespace) -> int:
     return show_study(trained.study, args)
 
 
-def _evaluate(args: argparse.Namespace) -> int:
+def _evaluate(args: Namespace) -> int:
     from brogue.cli.lab_output import show_study, workers_with_progress
-    from brogue.lab.evaluation import evaluate
+    from brogue.lab.evaluation import evaluate, names_recognizer
 
+    if args.scored is None:
+        raise BrogueError("name a corpus to score on: brogue evaluate [MODEL] CORPUS")
+    if args.corpus is None:
+        args.scored, args.corpus = args.accent_model, Path(args.scored)
+    elif names_recognizer(args.scored):
+        return adapting.evaluate(args)
+    elif args.accent_model not in ("default", args.scored):
+        raise BrogueError(f"both {args.scored} and {args.accent_model} are named. Give one model.")
     with workers_with_progress(args.threads) as workers:
         study = evaluate(
-            args.accent_model,
-            args.corpus,
-            settings_from(args),
-            workers,
-            ignore_split=bool(args.split),
+            args.scored, args.corpus, settings_from(args), workers, ignore_split=bool(args.split)
         )
     return show_study(study, args)

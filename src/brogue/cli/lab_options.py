@@ -2,18 +2,19 @@
 
 import argparse
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from brogue.cli import options
+from brogue.cli.options import positive, whole_number
 
 if TYPE_CHECKING:
     from brogue.lab.settings import Settings
 
 
-def add_corpus(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+def add_corpus(parser: argparse.ArgumentParser) -> argparse.Action:
+    """The corpus, whose argument is returned, and the options that choose among its rows."""
+    corpus = parser.add_argument(
         "corpus",
         type=Path,
         metavar="CORPUS",
@@ -21,8 +22,8 @@ def add_corpus(parser: argparse.ArgumentParser) -> None:
     )
     add = parser.add_argument_group("choosing recordings").add_argument
     add("--accents", type=names, default=(), metavar="A,B", help="only these labels")
-    add("--speakers", type=options.positive, metavar="N", help="at most N speakers of each label")
-    add("--recordings", type=options.positive, metavar="N", help="at most N of each speaker")
+    add("--speakers", type=positive, metavar="N", help="at most N speakers of each label")
+    add("--recordings", type=positive, metavar="N", help="at most N of each speaker")
     add("--split", metavar="NAME", help="only this side of the corpus's split, or 'all'")
     add(
         "--where",
@@ -36,6 +37,7 @@ def add_corpus(parser: argparse.ArgumentParser) -> None:
     add("--speaker-pattern", metavar="REGEX", help="finds the speaker in file names, as '^[^_]+'")
     add("--skip-bad", action="store_true", help="leave out rows with problems, and go on")
     add("--line", choices=("clean", "noisy"), help="hear it all through a simulated phone line")
+    return corpus
 
 
 def add_fitting(parser: argparse.ArgumentParser) -> None:
@@ -94,15 +96,6 @@ def settings_from(args: argparse.Namespace) -> "Settings":
 def names(text: str) -> tuple[str, ...]:
     """Commas part names, except in brackets: Common Voice has 'Southern African (..., ...)'."""
     return tuple(filter(None, map(str.strip, re.split(r",(?![^()]*\))", text))))
-
-
-def whole_number(least: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not text.isdecimal() or int(text) < least:
-            raise argparse.ArgumentTypeError(f"give a whole number from {least} up, not '{text}'")
-        return int(text)
-
-    return parse
 
 
 def _condition(text: str) -> tuple[str, str]:

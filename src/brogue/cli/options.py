@@ -1,12 +1,19 @@
 """Options that several commands share."""
 
 from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
 
 
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"'{text}' is not a whole number of 1 or more")
-    return int(text)
+def whole_number(least: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or int(text) < least:
+            raise ArgumentTypeError(f"'{text}' is not a whole number of {least} or more")
+        return int(text)
+
+    return parse
+
+
+positive = whole_number(1)
 
 
 def add_model(parser: ArgumentParser) -> None:

@@ -18,6 +18,8 @@ from brogue.lab.training import marks_of
 from brogue.lab.validation import HeldOut
 from brogue.lab.workers import Workers
 from brogue.methods.registry import method_name
+from brogue.modelfiles.format import load_model
+from brogue.modelfiles.installed import BUILT_IN_RECOGNIZERS, installed_recognizers
 
 JOBS_PER_WORKER = 8  # enough for steady progress; each job is sent the list of all files
 UNSEEN = Protocol("held-out", "a saved model, on speakers that it was not trained on")
@@ -42,6 +44,17 @@ def evaluate(
         Path(choice).name, method, model.features, model.labels, corpus, held_out, material
     )
     return Study(corpus, _protocol(model, corpus), [assessment], settings.line, settings.seed)
+
+
+def names_recognizer(choice: str) -> bool:
+    """Whether `choice` is to be judged by its words, and not by its accents."""
+    if choice.lower() in (*BUILT_IN_RECOGNIZERS, *installed_recognizers()):
+        return True
+    try:
+        load_model(Path(choice), "accent")
+    except BrogueError:
+        return Path(choice).is_file()
+    return False
 
 
 def _accent_model(choice: str, whisper: str) -> AccentModel:

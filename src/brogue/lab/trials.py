@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-import brogue.methods
 from brogue.errors import BrogueError
 from brogue.lab.answers import Answers, answer
+from brogue.lab.code_digest import code_digest
 from brogue.lab.insights import learnt_views
 from brogue.lab.material import Material
 from brogue.lab.protocols import Division
@@ -39,7 +39,7 @@ class Trial:
     def file(self) -> Path:
         cut = self.division
         rows = cut.rows.train.tolist(), cut.rows.test.tolist(), cut.train_part, cut.test_part
-        recipe = _code_digest(), self.method, self.seed, self.material.digest, rows
+        recipe = code_digest(self.method), self.method, self.seed, self.material.digest, rows
         key = hashlib.sha256(repr(recipe).encode()).hexdigest()[:32]
         return cache_folder() / "lab" / "trials" / f"{key}.safetensors"
 
@@ -124,12 +124,3 @@ def _mappable_files() -> int:
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     return min(most - SPARE_FILES, MOST_MAPPED)
-
-
-@cache
-def _code_digest() -> str:
-    """A researcher who edits a method must not be shown its old results."""
-    ours = ("trials", "answers", "material", "protocols", "insights")
-    sources = sorted(Path(brogue.methods.__file__).parent.rglob("*.py"))
-    sources += [Path(__file__).with_stem(name) for name in ours]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
