@@ -1,0 +1,1 @@
+"""The papers' recogniser: phone GMM-HMMs, a Viterbi search, and adaptation to a speaker."""
