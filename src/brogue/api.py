@@ -15,22 +15,23 @@ from brogue.errors import BrogueError
 from brogue.hearing.accent import AccentModel, find_accent_model
 from brogue.hearing.encoder import Encoder
 from brogue.hearing.listener import Heard, Listener
+from brogue.hearing.recognizers import find_recognizer
 from brogue.result import Result
 from brogue.verdict import Verdict
 
 if TYPE_CHECKING:
     from brogue.routing.classifier import RouteClassifier
 
-Input = str | PathLike[str] | Audio
-RECOGNIZERS = ("auto", "stock")
+Input = str | PathLike[str] | Audio | Source
 
 
 class Router:
     """Hears recordings and routes them. Make one and keep it: models load on first use.
 
     `routes` is a routes file, or None for the default. `model` is small, base, tiny or a folder.
-    `accent_model` is default, open, a file, or None for no accent. The first of `languages` is
-    the usual one. `vocabulary` lists names and product words. Threads may share one Router.
+    `accent_model` is default, open, a file, or None for no accent. `recognizer` is auto, pooled,
+    stock, a name or a file, and `profile` is a speaker's file. The first of `languages` is the
+    usual one. `vocabulary` lists names and product words. Threads may share one Router.
     """
 
     def __init__(
@@ -39,19 +40,17 @@ class Router:
         *,
         model: str | PathLike[str] = "small",
         accent_model: str | PathLike[str] | None = "default",
-        recognizer: str = "auto",
+        recognizer: str | PathLike[str] = "auto",
+        profile: str | PathLike[str] | None = None,
         languages: Sequence[str] = ("en",),
         vocabulary: Sequence[str] = (),
         threads: int = 1,
     ) -> None:
-        if recognizer not in RECOGNIZERS:
-            raise BrogueError(
-                f"there is no recogniser '{recognizer}'. Choose from {', '.join(RECOGNIZERS)}."
-            )
         if threads < 1:
             raise BrogueError(f"threads is {threads}. Give 1 or more.")
         self._routes = None if routes is None else Path(routes)
         self._model, self._accent_choice, self._threads = str(model), accent_model, threads
+        self._recognizer, self._profile = str(recognizer), profile and Path(profile)
         self._languages, self._vocabulary = _listed(languages), _listed(vocabulary)
 
     def route(self, audio: Input, *, channel: int | None = None, raw: str | None = None) -> Result:
@@ -83,15 +82,16 @@ class Router:
         needs = {
             "route": lambda: (self.classifier, self.accents, self.listener.decoder),
             "accent": lambda: (self.accents, self.listener),
-            "transcribe": lambda: self.listener.decoder,
+            "transcribe": lambda: (self._accents_for_words, self.listener.decoder),
         }
         needs[job]()
 
     def _run(self, job: str, audio: Input, channel: int | None, raw: str | None) -> Result:
         if isinstance(audio, np.ndarray):
             raise BrogueError("an array has no sample rate. Pass Audio(samples, rate).")
-        source = Source(audio if isinstance(audio, Audio) else Path(audio), raw)
-        accents = None if job == "transcribe" else self.accents
+        given = audio if isinstance(audio, Audio | Source) else Path(audio)
+        source = given if isinstance(given, Source) else Source(given, raw)
+        accents = self._accents_for_words if job == "transcribe" else self.accents
         heard: dict[int, Heard] = {}
         for number in source.distinct_channels() if channel is None else [channel]:
             last = self.listener.hear(source.blocks(number), accents, words=job != "accent")
@@ -113,11 +113,15 @@ class Router:
             language=main.language,
             audio_channels=tuple(heard),
             audio_channel_count=source.channel_count,
-            accent=main.accent,
+            accent=None if job == "transcribe" else main.accent,
             recognizer=main.recognizer,
             segments=segments,
             route=self.classifier.decide(said) if job == "route" and said else None,
         )
+
+    @property
+    def _accents_for_words(self) -> AccentModel | None:
+        return self.accents if self.listener.needs_accent else None
 
     # The parts, for the rest of brogue. They are not in the public interface.
 
@@ -127,7 +131,8 @@ class Router:
 
     @cached_property
     def listener(self) -> Listener:
-        return Listener(self.encoder, self._languages, self._vocabulary)
+        recognizer = find_recognizer(self._recognizer, self.encoder, self._profile or None)
+        return Listener(self.encoder, self._languages, self._vocabulary).using(recognizer)
 
     @cached_property
     def accents(self) -> AccentModel | None:

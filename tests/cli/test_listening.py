@@ -74,7 +74,7 @@ def test_typed_requests_are_routed_and_stay_text(brogue, tmp_path):
 def test_subtitles(brogue, samples, tmp_path):
     call = samples["charged-twice"]
     srt = brogue("transcribe", call, "--format", "srt").out
-    assert re.fullmatch(r"1\n00:00:00,\d{3} --> 00:00:0[23],\d{3}\n.*twice.*\n\n", srt)
+    assert re.fullmatch(r"1\n00:00:00,\d{3} --> 00:00:0[34],\d{3}\n.*twice.*\n\n", srt)
     brogue("transcribe", call, samples["off-topic"], "--format", "vtt", "--output-dir", tmp_path)
     assert (tmp_path / f"{call.stem}.vtt").read_text().startswith("WEBVTT\n\n00:00:00.")
     assert "overwrite" in brogue("transcribe", call, call, "--output-dir", tmp_path, status=1).err

@@ -30,7 +30,7 @@ def test_the_guard_ends_a_real_loop(router, samples):
     from brogue.audio.reading import read_audio
     from brogue.hearing.windows import speech_windows
 
-    listener = router._listener
+    listener = router.listener
     (window,) = speech_windows([read_audio(samples["off-topic"]).samples])
     memory = listener.decoder.remember(listener.encoder.encode(window).output)
     tokens = listener.decoder.decode(memory, "en", seconds=16).tokens

@@ -12,9 +12,9 @@ from brogue.audio.reading import read_audio
 from brogue.hearing.decoder import Decoder
 from brogue.hearing.encoder import Encoder
 from brogue.hearing.mel import log_mel, power_spectrum
-from brogue.hearing.whisper.checkpoint import FILES, Checkpoint, checkpoint_folder
+from brogue.hearing.whisper.checkpoint import FILES, checkpoint_folder
 from brogue.hearing.windows import Window
-from brogue.lab.frozen_decoder import FrozenDecoder
+from brogue.lab.adapting.frozen_decoder import FrozenDecoder
 
 
 @pytest.fixture(scope="module")
@@ -52,8 +52,8 @@ def test_cached_decoding_picks_the_float_models_tokens(reference, encoded):
     fed = torch.tensor([decoder.opening("en") + tokens])
     with torch.no_grad():
         logits = reference(encoder_outputs=(encoded,), decoder_input_ids=fed).logits[0]
-        frozen = FrozenDecoder(Checkpoint(checkpoint_folder("tiny")))
-        trainable = frozen.logits(frozen.states(fed, [encoded], torch.ones(1, 1500, dtype=bool)))[0]
+        frozen = FrozenDecoder("tiny")
+        trainable = frozen.logits(frozen.states(fed, encoded, torch.ones(1, 1500, dtype=bool)))[0]
     chosen = logits[3:].gather(1, torch.tensor([*tokens, 50257])[:, None])[:, 0]
     assert len(tokens) > 8
     assert (logits[3:].max(dim=1).values - chosen).max() < 0.3

@@ -39,7 +39,7 @@ class Input:
 
 
 def find_inputs(names: Sequence[str]) -> list[Input]:
-    inputs = []
+    inputs: list[Input] = []
     for name in names:
         try:
             inputs += map(Input, _recordings(name))

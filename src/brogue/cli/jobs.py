@@ -29,6 +29,7 @@ def run(args: Namespace) -> int:
         model=args.model,
         accent_model=None if args.accent_model == "none" else args.accent_model,
         recognizer=args.recognizer,
+        profile=args.profile,
         languages=args.languages,
         vocabulary=_vocabulary(args.vocabulary),
         threads=min(threads // workers, MOST_THREADS_PER_INPUT),

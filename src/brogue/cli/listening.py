@@ -20,9 +20,10 @@ def add_commands(commands: _SubParsersAction) -> None:
     transcribe.add_argument(
         "--output-dir", type=Path, metavar="DIR", help="write a file of --format for each input"
     )
-    for parser in (route, accent):
-        options.add_accent_model(parser)
     for parser in (route, transcribe):
+        parser.add_argument(
+            "--profile", type=Path, metavar="FILE", help="the speaker's, from `brogue profile`"
+        )
         parser.add_argument(
             "--vocabulary",
             metavar="WORDS",
@@ -47,12 +48,18 @@ def _command(commands: _SubParsersAction, job: str, summary: str) -> ArgumentPar
     parser.add_argument(
         "--languages", default="en", metavar="CODES", help="such as en,fr; the first is the usual"
     )
-    parser.add_argument("--recognizer", default="auto", metavar="NAME", help="auto or stock")
+    parser.add_argument(
+        "--recognizer",
+        default="auto",
+        metavar="NAME",
+        help="auto (default: matched to the accent), pooled, stock, or one that you have trained",
+    )
+    options.add_accent_model(parser)
     options.add_model(parser)
     options.add_threads(parser)
     options.add_json(parser)
     parser.set_defaults(run=_run, job=job, routes=None, text=[], lines=None, labels=False)
-    parser.set_defaults(format=None, output_dir=None, vocabulary=None, accent_model="default")
+    parser.set_defaults(format=None, output_dir=None, vocabulary=None, profile=None)
     return parser
 
 

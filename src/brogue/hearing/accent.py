@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from brogue.errors import BrogueError
-from brogue.hearing.encoder import Encoder, Encoding
+from brogue.hearing.encoder import Encoder, Encoding, described
 from brogue.hearing.features import window_features
 from brogue.methods.base import SequenceClassifier
 from brogue.methods.calibration import Calibration
@@ -66,12 +66,8 @@ class AccentModel:
         return Verdict.of(self.labels, probabilities, self.calibration.sure(scores, seconds)[0])
 
     def check_encoder(self, encoder: Encoder) -> None:
-        if self.encoder is not None and not encoder.matches(self.encoder):
-            raise BrogueError(
-                f"the accent model was trained on {_describe(self.encoder)}, but the encoder is "
-                f"{_describe(encoder.identity)}. Choose that one with --model, "
-                "or train an accent model on this one with `brogue train`."
-            )
+        if self.encoder is not None:
+            encoder.check(self.encoder, "the accent model", "brogue train")
 
     def save(self, path: Path) -> None:
         method, arrays = export_method(self.method)
@@ -109,7 +105,7 @@ def find_accent_model(choice: str | Path, encoder: Encoder) -> AccentModel:
                 break
         else:
             raise BrogueError(
-                f"no bundled accent model was trained on {_describe(encoder.identity)}. "
+                f"no bundled accent model was trained on {described(encoder.identity)}. "
                 "Train one with `brogue train`, and pass it as --accent-model."
             )
     elif Path(choice).is_file():
@@ -121,8 +117,3 @@ def find_accent_model(choice: str | Path, encoder: Encoder) -> AccentModel:
         )
     model.check_encoder(encoder)
     return model
-
-
-def _describe(identity: Mapping[str, str]) -> str:
-    facts = ", ".join(f"{key} {value}" for key, value in identity.items() if key != "model")
-    return f"{identity.get('model')} ({facts})"

@@ -103,12 +103,29 @@ class Decoder:
         return Decoded(tokens, queries, float(np.mean(scores)))
 
     def step(self, memory: Memory, tokens: list[int], past: list[np.ndarray]) -> Step:
+        candidates, logits, control, queries, *past = self._run(memory, tokens, past, [0])
+        log_probabilities = logits[0, :-1] - np.logaddexp.reduce(logits[0, :-1])
+        return Step(candidates[0, :-1], log_probabilities, control[0], queries, past)
+
+    def spelt(self, text: str, language: str) -> list[int]:
+        """All the tokens of a window in which `text` is said."""
+        words = self.tokenizer.encode(f" {text}", add_special_tokens=False).ids
+        return [*self.opening(language), *words, self.model.special["endoftext"]]
+
+    def log_likelihood(self, memory: Memory, text: str, language: str) -> float:
+        tokens = self.spelt(text, language)
+        wanted = tokens[len(self.opening(language)) :]
+        candidates, logits, *_ = self._run(memory, tokens[:-1], self._no_past, wanted)
+        rivals = np.where(candidates == candidates[:, -1:], -np.inf, logits)
+        return -float(np.logaddexp(0, np.logaddexp.reduce(rivals, axis=1) - logits[:, -1]).sum())
+
+    def _run(
+        self, memory: Memory, tokens: list[int], past: list[np.ndarray], wanted: list[int]
+    ) -> list[np.ndarray]:
         positions = past[0].shape[2] + np.arange(len(tokens), dtype=np.int64)
         feed = {"tokens": np.array([tokens], np.int64), "positions": positions[None], **memory}
-        feed.update(zip(self._past_names, past, strict=True))
-        candidates, logits, control, queries, *past = self._decoder.run(None, feed)
-        logits = logits.ravel()
-        return Step(candidates[0], logits - np.logaddexp.reduce(logits), control[0], queries, past)
+        feed.update(zip(self._past_names, past, strict=True), wanted=np.array(wanted, np.int64))
+        return self._decoder.run(None, feed)
 
     def _vocabulary_prompt(self, vocabulary: Sequence[str]) -> list[int]:
         """Whisper favours the spellings of what it takes to be the text before the window."""

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from onnxruntime import InferenceSession
 
+from brogue.errors import BrogueError
 from brogue.hearing.mel import log_mel, power_spectrum
 from brogue.hearing.whisper.converted import QUANTISATION, converted_model
 from brogue.hearing.windows import Window
@@ -28,6 +29,15 @@ class Encoder:
         """A copy of a checkpoint under another name is the same encoder."""
         return all(identity.get(key) == self.identity[key] for key in ("weights", "quantisation"))
 
+    def check(self, identity: Mapping[str, str], what: str, command: str) -> None:
+        """`what` was trained on the encoder `identity`, and `command` would train another."""
+        if not self.matches(identity):
+            raise BrogueError(
+                f"{what} was trained on {described(identity)}, but the encoder is "
+                f"{described(self.identity)}. Choose that one with --model, "
+                f"or train on this one with `{command}`."
+            )
+
     def encode(self, window: Window) -> "Encoding":
         return Encoding(self, window)
 
@@ -38,6 +48,10 @@ class Encoder:
     @cached_property
     def upper(self) -> InferenceSession:
         return open_session(self.model.folder / "upper.onnx", self.threads)
+
+    @cached_property
+    def adapter(self) -> InferenceSession:
+        return open_session(self.model.folder / "adapter.onnx", self.threads)
 
 
 class Encoding:
@@ -71,6 +85,11 @@ class Encoding:
         mel = log_mel(self.power, self.encoder.model.shape.mel_bands)
         feed = {"mel": mel[None], "pooling": _pooling(self.window.voiced)}
         return self.encoder.lower.run(None, feed)
+
+
+def described(identity: Mapping[str, str]) -> str:
+    facts = ", ".join(f"{key} {value}" for key, value in identity.items() if key != "model")
+    return f"{identity.get('model')} ({facts})"
 
 
 def _pooling(voiced: np.ndarray) -> np.ndarray:

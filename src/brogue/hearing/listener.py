@@ -1,22 +1,27 @@
 """Hears one speaker: every window passes through the encoder once, for accent and words alike."""
 
+import copy
 import threading
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
+from brogue.audio.clip import WIDEBAND_RATE, Audio
 from brogue.hearing.accent import AccentModel, Evidence
 from brogue.hearing.bandwidth import band_energies, channel_name
-from brogue.hearing.decoder import Decoder, Memory
+from brogue.hearing.decoder import Decoder
 from brogue.hearing.encoder import Encoder, Encoding
 from brogue.hearing.language import LanguageChoice, checked_languages
-from brogue.hearing.segments import Segment, timed_segments
+from brogue.hearing.reading import Reading
+from brogue.hearing.recognizers import Recognizer, Transcriber
+from brogue.hearing.segments import Segment
+from brogue.hearing.switch import STOCK, Caller, Switch
 from brogue.hearing.tail import find_tail
 from brogue.hearing.windows import speech_windows
 from brogue.verdict import Verdict
-
-NO_SPEECH_THRESHOLD = 0.7  # single words on a noisy line reach 0.6; hold music starts near 0.8
 
 
 @dataclass(frozen=True)
@@ -26,8 +31,12 @@ class Heard:
     language: str
     accent: Verdict | None
     segments: tuple[Segment, ...]
-    recognizer: str
-    evidence: Evidence  # of the accent, `earlier` included
+    recognizer: str  # the one used for the most speech
+    evidence: Evidence  # of the accent, earlier turns included
+
+    @property
+    def text(self) -> str:
+        return " ".join(segment.text for segment in self.segments)
 
 
 class Listener:
@@ -36,19 +45,28 @@ class Listener:
     def __init__(
         self, encoder: Encoder, languages: Sequence[str] = ("en",), vocabulary: Sequence[str] = ()
     ) -> None:
-        self.encoder, self.vocabulary = encoder, tuple(vocabulary)
-        self.languages = checked_languages(languages, encoder.model)
+        self.encoder, self.languages = encoder, checked_languages(languages, encoder.model)
+        self.recognizer: Recognizer = Switch()
         self.tail = find_tail(encoder)
-        self._decoder: Decoder | None = None
+        self._decoder = cache(lambda: Decoder(encoder.model, encoder.threads, vocabulary))
         self._loading = threading.Lock()
+
+    def using(self, recognizer: Recognizer) -> "Listener":
+        """Another listener on the same loaded models."""
+        other = copy.copy(self)
+        other.recognizer = recognizer
+        return other
+
+    @property
+    def needs_accent(self) -> bool:
+        """Whether the words can depend on the accent."""
+        return not isinstance(self.recognizer, Switch) or bool(self.recognizer.by_accent)
 
     @property
     def decoder(self) -> Decoder:
         """Loaded on first use, which for the accent alone is seldom."""
         with self._loading:
-            if self._decoder is None:
-                self._decoder = Decoder(self.encoder.model, self.encoder.threads, self.vocabulary)
-            return self._decoder
+            return self._decoder()
 
     def hear(
         self,
@@ -58,32 +76,65 @@ class Listener:
         earlier: Heard | None = None,
     ) -> Heard:
         """`blocks` are one channel at 16 kHz. `earlier` is the same speaker's previous turn."""
+        return self.hear_encoded(self.encoded(blocks), accents, words, earlier)
+
+    def encoded(self, blocks: Iterable[np.ndarray]) -> Iterator[Encoding]:
+        return map(self.encoder.encode, speech_windows(blocks))
+
+    def hear_encoded(
+        self,
+        encodings: Iterable[Encoding],
+        accents: AccentModel | None = None,
+        words: bool = True,
+        earlier: Heard | None = None,
+    ) -> Heard:
         choice = LanguageChoice(self.languages)
         evidence = earlier.evidence if earlier else Evidence()
         seconds, energies = 0.0, np.zeros(2)
         segments: list[Segment] = []
-        for window in speech_windows(blocks):
-            encoding, language = self.encoder.encode(window), self.languages[0]
-            memory: Memory = {}
+        used: Counter[str] = Counter()
+        for encoding in encodings:
+            window, language, stock = encoding.window, self.languages[0], None
             if not window.certain or len(self.languages) > 1:
-                memory = self._remember(encoding)
-                no_speech, logits = self.decoder.identify(memory)
-                if not window.certain and no_speech > NO_SPEECH_THRESHOLD:
+                stock = self.reading(encoding)
+                if not window.certain and not stock.holds_speech(language):
                     continue
                 if len(self.languages) > 1:
-                    language = choice.update(logits, window.speech_seconds)
+                    language = choice.update(stock.language_logits, window.speech_seconds)
             seconds += window.speech_seconds
             energies += band_energies(encoding.power)
             if accents:
                 evidence += accents.evidence(encoding)
             if words:
-                memory = memory or self._remember(encoding)
-                decoded = self.decoder.decode(memory, language, window.end - window.start)
-                timed = timed_segments(window, decoded, memory, self.decoder)
-                segments += [segment for segment in timed if any(map(str.isalnum, segment.text))]
-        accent = accents.verdict(evidence) if accents else None
-        channel = channel_name(energies)
-        return Heard(seconds, channel, choice.overall, accent, tuple(segments), "stock", evidence)
+                accent = accents.verdict(evidence) if accents else None
+                caller = Caller(channel_name(energies), language, accent, evidence.seconds)
+                name, said = self._words(encoding, caller, stock)
+                used[name] += len(window.samples)
+                segments += [segment for segment in said if any(map(str.isalnum, segment.text))]
+        return Heard(
+            speech_seconds=seconds,
+            channel=channel_name(energies),
+            language=choice.overall,
+            accent=accents.verdict(evidence) if accents else None,
+            segments=tuple(segments),
+            recognizer=max(used, key=used.__getitem__, default=STOCK),
+            evidence=evidence,
+        )
 
-    def _remember(self, encoding: Encoding) -> Memory:
-        return self.decoder.remember(self.tail.after(encoding.output))
+    def reading(self, encoding: Encoding, frames: np.ndarray | None = None) -> Reading:
+        """Of the encoder's output, or of `frames` in its place."""
+        speech = self.tail.after(encoding.output if frames is None else frames)
+        return Reading(self.decoder, encoding.window, speech)
+
+    def _words(
+        self, encoding: Encoding, caller: Caller, stock: Reading | None
+    ) -> tuple[str, Iterable[Segment]]:
+        window, recognizer = encoding.window, self.recognizer
+        if isinstance(recognizer, Transcriber):
+            audio = Audio(window.samples, WIDEBAND_RATE)
+            text, name = recognizer.transcribe(audio, caller.channel, caller.accent)
+            return name, [Segment(window.start, window.end, text)]
+        blend = recognizer.choose(caller)
+        reused = None if blend.parts else stock
+        reading = reused or self.reading(encoding, blend.frames(encoding))
+        return blend.name, reading.segments(caller.language)

@@ -1,5 +1,6 @@
 """Stands in for the silence that Whisper expects after speech, without which it loops."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,31 +18,40 @@ FULL_FRAMES = 1500  # Whisper's 30 s
 SILENCE_STRIDE = 4  # every tenth frame is too few
 
 
+class Tail(ABC):
+    @abstractmethod
+    def following(self, frames: int) -> np.ndarray:
+        """The vectors that come after a window of so many frames."""
+
+    def after(self, encoded: np.ndarray) -> np.ndarray:
+        return np.concatenate([encoded, self.following(len(encoded))])
+
+
 @dataclass(frozen=True, eq=False)
-class LearntTail:
+class LearntTail(Tail):
     """A few vectors, trained through the frozen decoder."""
 
     vectors: np.ndarray  # (vectors, width)
 
-    def after(self, encoded: np.ndarray) -> np.ndarray:
-        return np.concatenate([encoded, self.vectors])
+    def following(self, frames: int) -> np.ndarray:
+        return self.vectors
 
 
 @dataclass(frozen=True, eq=False)
-class SilenceTail:
+class SilenceTail(Tail):
     """The encoder's mean output for fully padded clips. Slower, but any checkpoint has one."""
 
     frames: np.ndarray  # (1500, width)
 
-    def after(self, encoded: np.ndarray) -> np.ndarray:
-        return np.concatenate([encoded, self.frames[len(encoded) :: SILENCE_STRIDE]])
+    def following(self, frames: int) -> np.ndarray:
+        return self.frames[frames::SILENCE_STRIDE]
 
 
 def learnt_tail_path(encoder: Encoder) -> Path:
     return BUNDLED_FOLDER / f"tail-{encoder.model.name}.safetensors"
 
 
-def find_tail(encoder: Encoder) -> LearntTail | SilenceTail:
+def find_tail(encoder: Encoder) -> Tail:
     for path in BUNDLED_FOLDER.glob("tail-*.safetensors"):
         file = load_model(path, "tail")
         if encoder.matches(file.metadata["encoder"]):

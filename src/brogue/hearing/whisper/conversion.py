@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.progress import track
 from tokenizers import Tokenizer
 
+from brogue.hearing.whisper.adapter_graph import build_adapter
 from brogue.hearing.whisper.checkpoint import Checkpoint
 from brogue.hearing.whisper.decoder_graph import build_decoder, build_memory
 from brogue.hearing.whisper.encoder_graph import build_lower_encoder, build_upper_encoder
@@ -19,8 +20,9 @@ from brogue.hearing.whisper.graph import Graph
 def convert(checkpoint: Checkpoint, name: str, folder: Path) -> None:
     shape, generation = checkpoint.shape, checkpoint.generation
     tokenizer = Tokenizer.from_file(str(checkpoint.folder / "tokenizer.json"))
+    vocabulary = tokenizer.get_vocab()
     special = {
-        role: tokenizer.token_to_id(f"<|{role}|>")
+        role: vocabulary[f"<|{role}|>"]
         for role in ("endoftext", "startoftranscript", "startofprev", "transcribe", "notimestamps")
     }
     # Checkpoints spell the no-speech token in two ways, and keep it in one place.
@@ -35,6 +37,7 @@ def convert(checkpoint: Checkpoint, name: str, folder: Path) -> None:
     builders = {
         "lower": build_lower_encoder,
         "upper": build_upper_encoder,
+        "adapter": build_adapter,
         "memory": build_memory,
         "decoder": partial(build_decoder, banned=banned, control=control),
     }

@@ -29,6 +29,7 @@ def build_decoder(
 ) -> None:
     """`tokens` at `positions` to the next token's `candidates` and their `logits`.
 
+    There is one row for each of the last n positions, ending with that row's token in `wanted` (n).
     Also gives the logits of the `control` tokens (languages, no speech) at every position, and
     the last token's `queries` (layers, width) into the speech, from which words are timed.
     """
@@ -54,9 +55,14 @@ def build_decoder(
 
     penalty = np.zeros(len(embeddings), np.float32)
     penalty[list(banned)] = -1e4
-    rough = graph.op("Add", graph.blocked_linear(last(x), embeddings, bits=4), penalty)
-    _, candidates = graph.many(2, "TopK", rough, np.array([CANDIDATES]))
-    exact = graph.op("ReduceSum", graph.op("Mul", embed(candidates), last(x)), np.array([-1]))
+    wanted = graph.input("wanted", ["rows"], TensorProto.INT64)
+    rows = graph.op("Neg", graph.op("Shape", wanted))
+    scored = graph.op("Slice", graph.op("Squeeze", x, np.array([0])), rows, np.array([1 << 30]))
+    rough = graph.op("Add", graph.blocked_linear(scored, embeddings, bits=4), penalty)
+    _, best = graph.many(2, "TopK", rough, np.array([CANDIDATES]))
+    candidates = graph.op("Concat", best, graph.op("Unsqueeze", wanted, np.array([1])), axis=1)
+    products = graph.op("Mul", embed(candidates), graph.op("Unsqueeze", scored, np.array([1])))
+    exact = graph.op("ReduceSum", products, np.array([-1]), keepdims=0)
     graph.save(
         {
             "candidates": candidates,

@@ -90,7 +90,7 @@ class Graph:
         outputs, inputs = matrix.shape
         middle = 1 << (bits - 1)
         levels, scales = quantise(matrix.reshape(outputs, -1, BLOCK), middle - 1)
-        packed = levels.view(np.uint8) + np.uint8(middle)
+        packed: np.ndarray = levels.view(np.uint8) + np.uint8(middle)
         if bits == 4:
             packed = packed[..., ::2] | packed[..., 1::2] << 4
         return self.op(

@@ -13,7 +13,7 @@ def non_speech(kind: str, seconds: float, random: np.random.Generator) -> Audio:
     gate = times % beat < beat * random.uniform(0.3, 1.3)
     if kind == "noise":
         colour = np.ones(int(random.integers(1, 12)))
-        sound = gate * np.convolve(random.standard_normal(len(times)), colour, "same")
+        sound: np.ndarray = gate * np.convolve(random.standard_normal(len(times)), colour, "same")
     elif kind == "tones":
         sound = gate * np.sin(2 * np.pi * random.uniform(350, 1500, (2, 1)) * times).sum(axis=0)
     elif kind == "hum":

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from functools import cache
 from pathlib import Path
 
@@ -15,8 +14,10 @@ from brogue.corpus.manifest import Recording, read_manifest
 from brogue.hearing.decoder import Decoder
 from brogue.hearing.encoder import Encoder
 from brogue.hearing.tail import SilenceTail, silence_tail
+from brogue.hearing.transcripts import restyled
 from brogue.hearing.whisper.converted import converted_model
 from brogue.hearing.windows import FRAME_SAMPLES, SPEECH_LEVEL, Window, speech_windows
+from brogue.lab.adapting.lessons import Lesson
 from brogue.lab.bundled.non_speech import KINDS, non_speech
 from brogue.lab.bundled.views import through_random_line
 from brogue.lab.workers import Workers
@@ -28,40 +29,10 @@ CLIPS = {"commonvoice": 300, "librispeech": 160, "speechocean762": 260, "commonv
 JOINED_CLIPS, JOINED_LESSONS = 3, 50  # long windows of several sentences
 NON_SPEECH_LESSONS = 80
 WORD_LESSONS = 120
-WORDS = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "twelve",
-    "twenty",
-    "forty",
-    "yes",
-    "no",
-    "okay",
-    "yeah",
-    "sales",
-    "billing",
-    "help",
-    "please",
-    "thanks",
-    "sorry",
-    "hello",
-    "goodbye",
-    "operator",
-    "Monday",
-    "Friday",
-    "March",
-    "first",
-    "stop",
-]
+WORDS = (  # noqa: SIM905
+    "zero one two three four five six seven eight nine ten twelve twenty forty yes no okay yeah "
+    "sales billing help please thanks sorry hello goodbye operator Monday Friday March first stop"
+).split()
 WIDEBAND_SHARE = 0.25
 
 
@@ -73,38 +44,18 @@ class Plan:
     word: str = ""
 
 
-@dataclass(frozen=True, eq=False)
-class Lesson:
-    encoded: np.ndarray  # (frames, width)
-    tokens: list[int]  # from the start of the transcript to its end
-
-
 def tail_lessons(data: Path, model: str, workers: Workers) -> list[Lesson]:
     name = f"{converted_model(model).folder.name}-{LESSONS_VERSION}"
     plans = list(_plans(data))
     paths = [cache_folder() / "lessons" / name / f"{n}.safetensors" for n in range(len(plans))]
     jobs = [(plan, n, model, paths[n]) for n, plan in enumerate(plans) if not paths[n].exists()]
     workers.map(f"Preparing the tail of {model}", _prepare, jobs)
-    files = (load_model(path, "lesson") for path in paths)
+    files = ((path, load_model(path, "lesson")) for path in paths)
     return [
-        Lesson(file.arrays["encoded"], file.metadata["tokens"]) for file in files if file.arrays
+        Lesson(path, "encoded", len(file.arrays["encoded"]), tuple(file.metadata["tokens"]))
+        for path, file in files
+        if file.arrays
     ]
-
-
-def restyled(reference: str, heard: str) -> str:
-    """The reference's words with the recogniser's capitals and punctuation.
-
-    Corpora in plain capitals would otherwise teach the decoder their style.
-    """
-    if re.search(r"\d", heard) or not heard.split():
-        return heard  # References spell numbers out, and callers' numbers should stay digits.
-    said, written = reference.lower().split(), heard.split()
-    bare = [re.sub(r"[^\w']", "", word.lower()) for word in written]
-    words = [re.sub(r"^i\b", "I", word) for word in said]
-    for at, there, size in SequenceMatcher(None, said, bare, autojunk=False).get_matching_blocks():
-        words[at : at + size] = written[there : there + size]
-    text = " ".join(words).replace('"', "").rstrip(",")
-    return text[0].upper() + text[1:] + ("" if text[-1] in ".?!" else ".")
 
 
 def _plans(data: Path) -> Iterator[Plan]:
@@ -146,8 +97,7 @@ def _prepare(job: tuple[Plan, int, str, Path]) -> None:
             heard = decoder.tokenizer.decode(decoded.tokens).strip()
             # Where a window ends mid-recording, only the recogniser knows which words it holds.
             text = heard if len(windows) > 1 else restyled(text, heard)
-        words = decoder.tokenizer.encode(f" {text}", add_special_tokens=False).ids
-        tokens = [*decoder.opening(language), *words, special["endoftext"]]
+        tokens = decoder.spelt(text, language)
     else:
         tokens = [special["startoftranscript"], special["notimestamps"] - 1]  # no speech
     save_model(path, ModelFile("lesson", {"tokens": tokens}, {"encoded": encoded.astype("f2")}))

@@ -1,0 +1,74 @@
+"""Chooses a window's adapters from its channel, its language and the accent heard so far."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from brogue.hearing.adapter import Adapter
+from brogue.hearing.encoder import Encoding
+from brogue.verdict import Verdict
+
+STOCK = "stock"
+SHORTEST_SECONDS = 1.0  # of speech; a single word says too little about an accent
+BLEND_RANGE = (0.15, 0.5)  # an accent's probability where its adapter starts, and where it is whole
+
+
+@dataclass(frozen=True)
+class Caller:
+    """What is known of a speaker so far."""
+
+    channel: str
+    language: str
+    accent: Verdict | None = None
+    seconds: float = 0.0  # of the speech behind `accent`
+
+
+@dataclass(frozen=True)
+class Part:
+    adapter: Adapter
+    share: float = 1.0
+    gains: np.ndarray | None = None
+
+
+@dataclass(frozen=True)
+class Blend:
+    """`name` is that of the largest share."""
+
+    name: str = STOCK
+    parts: tuple[Part, ...] = ()
+
+    def frames(self, encoding: Encoding) -> np.ndarray:
+        changes = (part.share * part.adapter.change(encoding, part.gains) for part in self.parts)
+        return sum(changes, encoding.output)
+
+
+@dataclass(frozen=True)
+class Switch:
+    """`fallback` takes the share that no accent claims; without one, that share stays stock."""
+
+    by_accent: Sequence[Adapter] = ()
+    fallback: Adapter | None = None
+
+    def choose(self, caller: Caller) -> Blend:
+        likely = caller.accent.probabilities if caller.accent else {}
+        claims = {
+            adapter.key.accent: Part(adapter, _share(likely.get(adapter.key.accent or "", 0.0)))
+            for adapter in self.by_accent
+            if caller.seconds >= SHORTEST_SECONDS
+            and adapter.key.language == caller.language
+            and caller.channel in adapter.key.channels
+        }
+        total = sum(part.share for part in claims.values())
+        parts = [Part(p.adapter, p.share / max(total, 1)) for p in claims.values() if p.share]
+        shares = {part.adapter.name: part.share for part in parts}
+        if total < 1 and self.fallback and self.fallback.key.language == caller.language:
+            parts.append(Part(self.fallback, 1 - total))
+            shares[self.fallback.name] = 1 - total
+        elif total < 1:
+            shares[STOCK] = 1 - total
+        return Blend(max(shares, key=shares.__getitem__), tuple(parts))
+
+
+def _share(probability: float) -> float:
+    return float(np.interp(probability, BLEND_RANGE, (0, 1)))

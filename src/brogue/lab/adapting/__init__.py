@@ -1,0 +1,1 @@
+"""Training and scoring what feeds the frozen decoder: adapters and eigenvoices."""
