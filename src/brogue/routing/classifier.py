@@ -13,7 +13,7 @@ from brogue.errors import BrogueError
 from brogue.modelfiles.cache import built_once
 from brogue.routing.decision import weigh
 from brogue.routing.embedding import Embedder
-from brogue.routing.keywords import Phrases
+from brogue.routing.keywords import Phrases, plain
 from brogue.routing.model import RouteModel, Scores
 from brogue.routing.passages import find_passages
 from brogue.routing.routes_file import Routes
@@ -34,6 +34,7 @@ class RouteClassifier:
         self.routes, self.model = routes, model
         self._labels, self._embedder, self._threads = routes.labels, embedder, threads
         self._keywords = Phrases([destination.keywords for destination in routes.destinations])
+        self._embedded: dict[str, np.ndarray] = {}  # the training texts, if trained in memory
 
     @classmethod
     def for_routes(cls, routes: Routes, threads: int = 1) -> "RouteClassifier":
@@ -50,6 +51,23 @@ class RouteClassifier:
         except BrogueError as error:
             raise BrogueError(f"{folder} is damaged. Delete it and run again.") from error
 
+    def retrained(self, routes: Routes) -> "RouteClassifier":
+        """Another classifier, trained in memory: callers' words must not reach the cache.
+
+        Retraining the result is quicker, as it embeds only the texts that are new to it.
+        """
+        embedded: dict[str, np.ndarray] = {}
+
+        def embed(texts: Sequence[str]) -> np.ndarray:
+            for text in texts:
+                known = self._embedded.get(text)
+                embedded[text] = self._embedder.embed(text) if known is None else known
+            return np.array([embedded[text] for text in texts])
+
+        successor = RouteClassifier(routes, train(routes, embed), self._embedder, self._threads)
+        successor._embedded = embedded
+        return successor
+
     def decide(self, utterances: Sequence[str]) -> Verdict:
         """For one call, given as its stretches of speech in order, or for one typed request."""
         if isinstance(utterances, str):
@@ -63,6 +81,10 @@ class RouteClassifier:
     def decide_each(self, texts: Sequence[str]) -> Iterator[Verdict]:
         """Exactly what `decide([text])` gives for each text, in order."""
         return _each(self.decide, texts, self._threads)
+
+    def small_talk(self, text: str) -> float:
+        """From 0 to 1: how much `text` is a greeting, a name or the like, and asks nothing."""
+        return self._score(plain(text)).small_talk
 
     def _score(self, text: str) -> Scores:
         scores = self.model.score(text, self._embedder.embed(text))

@@ -1,9 +1,8 @@
 """The routes file: where calls can go, with example requests for each destination."""
 
 import re
-import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -11,7 +10,8 @@ import yaml
 
 from brogue.errors import BrogueError
 from brogue.routing.keywords import plain
-from brogue.tables import read_table, read_text
+from brogue.tables import read_table
+from brogue.yaml_files import Misplaced, entries, one_line, text_of, yaml_file
 
 DEFAULT_ROUTES = Path(__file__).parents[1] / "data" / "routes.yaml"
 
@@ -20,8 +20,6 @@ MAX_FILE_BYTES = 8_000_000
 MAX_DESTINATIONS = 500
 MAX_EXAMPLES = 25_000
 MAX_EXAMPLE_CHARACTERS = 1_000
-# The format needs four levels, and a parser recurses once for each that it meets.
-MAX_NESTING = 8
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 COLUMN_ALIASES = {
@@ -29,8 +27,6 @@ COLUMN_ALIASES = {
     "intent": ("destination", "route", "label", "category"),
 }
 FIELDS = ("examples", "keywords", "name", "key", "transfer")
-# The base loader leaves every value as text, so `no`, `007` and `+4420` stay as written.
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 @dataclass(frozen=True)
@@ -55,6 +51,18 @@ class Routes:
 
     def __getitem__(self, label: str) -> Destination:
         return dict(zip(self.labels, self.destinations, strict=True))[label]
+
+    def corrected(self, corrections: Iterable[tuple[str, str]]) -> "Routes":
+        """With each (text, label) as an example of that label alone. The last for a text wins."""
+        labels = set(self.labels)
+        owners = {plain(text): label for text, label in corrections if label in labels}
+
+        def examples(destination: Destination) -> tuple[str, ...]:
+            label, own = destination.label, destination.examples
+            kept = [text for text in own if owners.get(plain(text), label) == label]
+            return (*kept, *(text for text, owner in owners.items() if owner == label)) or own
+
+        return Routes(tuple(replace(d, examples=examples(d)) for d in self.destinations))
 
 
 def load_routes(path: Path | None = None) -> Routes:
@@ -83,103 +91,46 @@ def _from_table(path: Path) -> Iterator[Destination]:
                 raise BrogueError(
                     f"{path}, line {row.line}: the {column} is empty. Fill it in or delete the row."
                 )
-        examples.setdefault(_one_line(row.cells["intent"]), []).append(_one_line(row.cells["text"]))
+        examples.setdefault(one_line(row.cells["intent"]), []).append(one_line(row.cells["text"]))
     for label, texts in examples.items():
         yield Destination(label, spoken(label), tuple(dict.fromkeys(texts)))
 
 
 def _from_yaml(path: Path) -> Iterator[Destination]:
-    try:
-        text = read_text(path)
-        _refuse_aliases_and_depth(text)
-        top = yaml.compose(text, _LOADER)
-        sections = _entries(top) if isinstance(top, yaml.MappingNode) else {}
+    with yaml_file(path) as top:
+        sections = entries(top) if isinstance(top, yaml.MappingNode) else {}
         if "routes" not in sections:
             raise BrogueError(
                 f"{path} has no `routes:` section. Start from a copy of {DEFAULT_ROUTES}, "
                 "or, if it is a text,intent table, name it .csv."
             )
-        for label, node in _entries(sections["routes"]).items():
+        for label, node in entries(sections["routes"]).items():
             yield _destination(label, node)
-    except _Misplaced as error:
-        raise BrogueError(f"{path}, line {error.line}: {error}") from error
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        raise BrogueError(
-            f"{path}{f', line {mark.line + 1}' if mark else ''}: this is not valid YAML "
-            f"({getattr(error, 'problem', None) or 'it holds control characters'}). "
-            "Indent with spaces, and put quotes around text with punctuation."
-        ) from error
-
-
-class _Misplaced(Exception):
-    """Valid YAML that a routes file cannot have at this place."""
-
-    def __init__(self, place: yaml.Node | yaml.Event, message: str) -> None:
-        super().__init__(message)
-        self.line = place.start_mark.line + 1 if place.start_mark else 1
-
-
-def _refuse_aliases_and_depth(text: str) -> None:
-    depth = 0
-    for event in yaml.parse(text, _LOADER):
-        if isinstance(event, yaml.AliasEvent):
-            raise _Misplaced(event, "aliases (*name) are not supported. Write the value out.")
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_NESTING:
-            raise _Misplaced(event, "this is nested too deeply. List the examples flat.")
 
 
 def _destination(label: str, node: yaml.Node) -> Destination:
-    fields = {"examples": node} if isinstance(node, yaml.SequenceNode) else _entries(node)
+    fields = {"examples": node} if isinstance(node, yaml.SequenceNode) else entries(node)
     for field, value in fields.items():
         if field not in FIELDS:
             known = " or ".join(get_close_matches(field.lower(), FIELDS, 1) or FIELDS)
-            raise _Misplaced(value, f"'{label}' has an unknown field '{field}'. Use {known}.")
+            raise Misplaced(value, f"'{label}' has an unknown field '{field}'. Use {known}.")
     fields = {field: value for field, value in fields.items() if value.value not in ("null", "~")}
-    name, key, transfer = (_text(fields[f]) if f in fields else "" for f in FIELDS[2:])
+    name, key, transfer = (text_of(fields[f]) if f in fields else "" for f in FIELDS[2:])
     # An unquoted # starts a comment, which leaves the key empty.
     if "key" in fields and not re.fullmatch(r"[0-9*#]+", key):
-        raise _Misplaced(fields["key"], f"'{key}' is not a key. Use digits, or * or # in quotes.")
+        raise Misplaced(fields["key"], f"'{key}' is not a key. Use digits, or * or # in quotes.")
     examples, keywords = (_texts(fields[f]) if f in fields else () for f in FIELDS[:2])
     return Destination(
         label, name or spoken(label), examples, keywords, key or None, transfer or None
     )
 
 
-def _entries(node: yaml.Node) -> dict[str, yaml.Node]:
-    if isinstance(node, yaml.ScalarNode) and not node.value:
-        return {}
-    if not isinstance(node, yaml.MappingNode):
-        raise _Misplaced(node, "expected `name: value` entries here. Indent them, without dashes.")
-    entries = {}
-    for key, value in node.value:
-        name = _text(key)
-        if name in entries:
-            raise _Misplaced(key, f"'{name}' appears twice. Merge the two or rename one.")
-        if not name:
-            raise _Misplaced(key, "this entry has no name. Give it one.")
-        entries[name] = value
-    return entries
-
-
 def _texts(node: yaml.Node) -> tuple[str, ...]:
     if isinstance(node, yaml.SequenceNode):
-        return tuple(dict.fromkeys(filter(None, map(_text, node.value))))
+        return tuple(dict.fromkeys(filter(None, map(text_of, node.value))))
     if node.value:
-        raise _Misplaced(node, "expected a list here. Start each item's line with '- '.")
+        raise Misplaced(node, "expected a list here. Start each item's line with '- '.")
     return ()
-
-
-def _text(node: yaml.Node) -> str:
-    if not isinstance(node, yaml.ScalarNode):
-        raise _Misplaced(node, "expected plain text here. Put quotes around text with ': '.")
-    return _one_line(node.value)
-
-
-def _one_line(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
 def _check(path: Path, routes: Routes) -> None:
