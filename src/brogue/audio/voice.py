@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from onnxruntime import InferenceSession
 
 from brogue.modelfiles.bundled import BUNDLED_FOLDER
@@ -19,24 +18,30 @@ def _session() -> InferenceSession:
     return open_session(BUNDLED_FOLDER / "silero-vad.onnx", threads=1)
 
 
+class VoiceDetector:
+    """Follows one 16 kHz stream. How the stream is cut into blocks makes no difference."""
+
+    def __init__(self) -> None:
+        self._state = [np.zeros((1, 1, 128), np.float32)] * 2
+        self._pending = np.zeros(CONTEXT_SAMPLES, np.float32)
+
+    def feed(self, block: np.ndarray) -> list[tuple[np.ndarray, float]]:
+        """Each 32 ms chunk that `block` completes, with the probability that it holds speech."""
+        pending = np.concatenate([self._pending, block])
+        length = CONTEXT_SAMPLES + CHUNK_SAMPLES
+        starts = range(0, len(pending) - length + 1, CHUNK_SAMPLES)
+        self._pending = pending[len(starts) * CHUNK_SAMPLES :]
+        if not starts:
+            return []
+        frames = np.array([pending[start : start + length] for start in starts])
+        feed = {"input": frames, "h": self._state[0], "c": self._state[1]}
+        probabilities, *self._state = _session().run(["speech_probs", "hn", "cn"], feed)
+        return list(zip(frames[:, CONTEXT_SAMPLES:], probabilities.ravel().tolist(), strict=True))
+
+
 def voice_probabilities(blocks: Iterable[np.ndarray]) -> Iterator[tuple[np.ndarray, float]]:
-    """Each 32 ms chunk of a 16 kHz stream, with the probability that it holds speech.
-
-    How the stream is cut into blocks makes no difference. The last chunk is filled with zeros.
-    """
-    state = [np.zeros((1, 1, 128), np.float32)] * 2
-    pending = np.zeros(CONTEXT_SAMPLES, np.float32)
-    for block in _then_filler(blocks):
-        pending = np.concatenate([pending, block])
-        if len(pending) < CONTEXT_SAMPLES + CHUNK_SAMPLES:
-            continue
-        frames = sliding_window_view(pending, CONTEXT_SAMPLES + CHUNK_SAMPLES)[::CHUNK_SAMPLES]
-        feed = {"input": frames.copy(), "h": state[0], "c": state[1]}
-        probabilities, *state = _session().run(["speech_probs", "hn", "cn"], feed)
-        yield from zip(frames[:, CONTEXT_SAMPLES:], probabilities.ravel().tolist(), strict=True)
-        pending = pending[len(frames) * CHUNK_SAMPLES :]
-
-
-def _then_filler(blocks: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
-    yield from blocks
-    yield np.zeros(CHUNK_SAMPLES - 1, np.float32)
+    """What a `VoiceDetector` gives for a whole stream. The last chunk is filled with zeros."""
+    detector = VoiceDetector()
+    for block in blocks:
+        yield from detector.feed(block)
+    yield from detector.feed(np.zeros(CHUNK_SAMPLES - 1, np.float32))

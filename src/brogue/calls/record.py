@@ -5,19 +5,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
+from brogue.dialogue.actions import Outcome
 from brogue.verdict import Verdict
-
-Outcome = Literal[
-    "transferred",  # to a route
-    "fallback",  # to the person who takes what cannot be routed
-    "voicemail",
-    "closed",  # outside opening hours, with no message left
-    "unresolved",  # told goodbye: not understood, or nobody to pass the call to
-    "abandoned",  # the caller hung up first
-    "busy",  # past capacity, or while shutting down
-    "timeout",  # too long, or the line went dead
-    "error",  # a malformed frame or a fault; `detail` says which
-]
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, IPvAnyAddress, IPvAnyNetwork, SecretStr, model_validator
 
-from brogue.dialogue.settings import FallbackSettings, HoursSettings, PromptSettings, Section
+from brogue.dialogue.settings import DialogueSettings, Section
 
 
 def host_and_port(address: str) -> tuple[str, int]:
@@ -24,37 +24,55 @@ Address = Annotated[str, AfterValidator(_checked)]
 
 
 class LimitSettings(Section):
-    calls: int = Field(20, ge=1, description="Calls at once; more get busy or the fallback")
-    call_seconds: float = Field(600, gt=0, description="The longest call")
-    idle_seconds: float = Field(15, gt=0, description="A line that sends no audio is dropped")
-    wait_seconds: float = Field(6, gt=0, description="Silence before a question is asked again")
-    pause_seconds: float = Field(
-        0.5, ge=0.2, le=3, description="The pause that ends a request which is clear"
+    calls: int = Field(default=20, ge=1, description="Calls at once; more get busy or the fallback")
+    call_seconds: float = Field(default=600, gt=0, description="The longest call")
+    idle_seconds: float = Field(
+        default=15, gt=0, description="A line that sends no audio is dropped"
     )
-    turn_seconds: float = Field(20, ge=2, le=120, description="The longest request")
-    transfer_seconds: float = Field(30, gt=0, description="How long a transfer may ring")
-    drain_seconds: float = Field(60, ge=0, description="How long calls may go on after SIGTERM")
+    wait_seconds: float = Field(
+        default=6, gt=0, description="Silence before a question is asked again"
+    )
+    pause_seconds: float = Field(
+        default=0.48, ge=0.2, le=3, description="The pause that ends a request which is clear"
+    )
+    turn_seconds: float = Field(default=20, ge=2, le=120, description="The longest request")
+    transfer_seconds: float = Field(default=30, gt=0, description="How long a transfer may ring")
+    drain_seconds: float = Field(
+        default=60, ge=0, description="How long calls may go on after SIGTERM"
+    )
 
 
 class SipAccount(Section):
     user: str
     domain: str = Field(description="The PBX, as HOST or HOST:PORT")
     password: SecretStr = SecretStr("")
-    auth_user: str | None = Field(None, description="For digest, if it differs from `user`")
-    proxy: str | None = Field(None, description="An outbound proxy, as HOST:PORT")
-    seconds: int = Field(300, ge=10, description="Between registrations")
+    auth_user: str | None = Field(default=None, description="For digest, if it differs from `user`")
+    proxy: str | None = Field(default=None, description="An outbound proxy, as HOST:PORT")
+    seconds: int = Field(default=300, ge=10, description="Between registrations")
 
 
 class SipSettings(Section):
-    listen: Address | None = Field(None, description="HOST:PORT; SIP is off without it")
-    peers: tuple[IPvAnyNetwork, ...] = Field((), description="Who may call, besides loopback")
-    account: SipAccount | None = Field(None, description="Register to a PBX as an extension")
+    listen: Address | None = Field(default=None, description="HOST:PORT; SIP is off without it")
+    peers: tuple[IPvAnyNetwork, ...] = Field(
+        default=(), description="Who may call, besides loopback"
+    )
+    account: SipAccount | None = Field(
+        default=None, description="Register to a PBX as an extension"
+    )
     transport: Literal["udp", "tcp", "tls"] = "udp"
-    certificate: Path | None = Field(None, description="For TLS: a PEM file with key and chain")
-    ca_file: Path | None = Field(None, description="For TLS: who signed the PBX's certificate")
+    certificate: Path | None = Field(
+        default=None, description="For TLS: a PEM file with key and chain"
+    )
+    ca_file: Path | None = Field(
+        default=None, description="For TLS: who signed the PBX's certificate"
+    )
     srtp: Literal["off", "optional", "required"] = "off"
-    advertise: IPvAnyAddress | None = Field(None, description="The public address, behind NAT")
-    rtp_ports: tuple[int, int] = Field((10000, 20000), description="The lowest and the highest")
+    advertise: IPvAnyAddress | None = Field(
+        default=None, description="The public address, behind NAT"
+    )
+    rtp_ports: tuple[int, int] = Field(
+        default=(10000, 20000), description="The lowest and the highest"
+    )
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -66,9 +84,11 @@ class SipSettings(Section):
 
 
 class TwilioSettings(Section):
-    auth_token: SecretStr | None = Field(None, description="Twilio is off without it")
+    auth_token: SecretStr | None = Field(default=None, description="Twilio is off without it")
     public_url: str | None = Field(
-        None, pattern=r"^https?://[^\s?#]+$", description="This server, as Twilio reaches it"
+        default=None,
+        pattern=r"^https?://[^\s?#]+$",
+        description="This server, as Twilio reaches it",
     )
 
     @model_validator(mode="after")
@@ -79,15 +99,14 @@ class TwilioSettings(Section):
 
 
 class AudioSocketSettings(Section):
-    listen: Address | None = Field(None, description="HOST:PORT; AudioSocket is off without it")
+    listen: Address | None = Field(
+        default=None, description="HOST:PORT; AudioSocket is off without it"
+    )
 
 
-class CallSettings(Section):
-    prompts: PromptSettings = PromptSettings()
-    hours: HoursSettings = HoursSettings()
-    fallback: FallbackSettings = FallbackSettings()
+class CallSettings(DialogueSettings):
     limits: LimitSettings = LimitSettings()
-    keep_audio: bool = Field(False, description="Keep the caller's side of every call")
+    keep_audio: bool = Field(default=False, description="Keep the caller's side of every call")
     sip: SipSettings = SipSettings()
     twilio: TwilioSettings = TwilioSettings()
     audiosocket: AudioSocketSettings = AudioSocketSettings()

@@ -2,6 +2,8 @@
 
 from typing import Protocol
 
+TICKET_SECONDS = 60.0  # the next request of a call follows within moments
+
 
 class Tickets(Protocol):
     """Short texts that expire. Both methods may block, and are called from worker threads."""

@@ -21,12 +21,16 @@ class Section(BaseModel):
 
 
 class PromptSettings(Section):
-    voice: str = Field("en_US-ljspeech-medium", description="A Piper voice: a name or .onnx file")
-    texts: dict[str, str] = Field({}, description="Other words for prompts, by the prompt's name")
-    recordings: Path | None = Field(
-        None, description="A folder of your own audio: greeting.wav, routes/billing.wav..."
+    voice: str = Field(
+        default="en_US-ljspeech-medium", description="A Piper voice: a name or .onnx file"
     )
-    recording_notice: bool = Field(False, description="Say that the call may be recorded")
+    texts: dict[str, str] = Field(
+        default={}, description="Other words for prompts, by the prompt's name"
+    )
+    recordings: Path | None = Field(
+        default=None, description="A folder of your own audio: greeting.wav, routes/billing.wav..."
+    )
+    recording_notice: bool = Field(default=False, description="Say that the call may be recorded")
 
     @field_validator("texts")
     @classmethod
@@ -40,11 +44,11 @@ class PromptSettings(Section):
 
 
 class HoursSettings(Section):
-    timezone: str = Field("UTC", description="A name such as Europe/London")
+    timezone: str = Field(default="UTC", description="A name such as Europe/London")
     open: dict[str, str] | None = Field(
-        None, description='As in {mon-fri: "09:00-12:30, 13:30-17:00"}; always, if left out'
+        default=None, description='As in {mon-fri: "09:00-12:30, 13:30-17:00"}; always, if left out'
     )
-    holidays: tuple[date, ...] = Field((), description="Dates that are closed all day")
+    holidays: tuple[date, ...] = Field(default=(), description="Dates that are closed all day")
 
     @field_validator("timezone")
     @classmethod
@@ -78,11 +82,22 @@ class HoursSettings(Section):
 
 class FallbackSettings(Section):
     transfer: str | None = Field(
-        None, description="A person for calls that cannot be routed, such as sip:desk@pbx"
+        default=None, description="A person for calls that cannot be routed, such as sip:desk@pbx"
     )
-    key: str | None = Field("0", pattern=r"^[0-9*#]$", description="Reaches that person at once")
-    voicemail: bool = Field(False, description="Take a message when nobody can be reached")
-    message_seconds: float = Field(120, gt=0, le=1800, description="The longest message")
+    key: str | None = Field(
+        default="0", pattern=r"^[0-9*#]$", description="Reaches that person at once"
+    )
+    voicemail: bool = Field(default=False, description="Take a message when nobody can be reached")
+    message_seconds: float = Field(default=120, gt=0, le=1800, description="The longest message")
+
+
+class DialogueSettings(Section):
+    prompts: PromptSettings = PromptSettings()
+    hours: HoursSettings = HoursSettings()
+    fallback: FallbackSettings = FallbackSettings()
+    confidence: float = Field(
+        default=0.7, ge=0, le=1, description="Below this probability, ask before transferring"
+    )
 
 
 def _week(hours: dict[str, str]) -> list[tuple[int, int, int]]:

@@ -1,0 +1,59 @@
+"""The threads that turn speech into words and meaning, shared by all calls."""
+
+import asyncio
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from brogue.api import Router
+from brogue.dialogue.actions import Meaning, Understand
+from brogue.hearing.listener import Heard
+
+
+@dataclass(frozen=True)
+class Understanding:
+    """A turn so far. Without words, there is no meaning."""
+
+    heard: Heard | None = None
+    sentences: tuple[str, ...] = ()
+    meaning: Meaning = Meaning()  # noqa: RUF009 (it is frozen)
+
+
+class Hearing:
+    """The models release the interpreter while they work, so the calls' audio keeps flowing."""
+
+    def __init__(self, router: Router, workers: int) -> None:
+        self._router, self._workers = router, workers
+        self._pool = ThreadPoolExecutor(workers, "brogue-hearing")
+        self._jobs: set[Future[Understanding]] = set()
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._jobs)
+
+    @property
+    def has_room(self) -> bool:
+        return len(self._jobs) < self._workers
+
+    def extend(
+        self, so_far: Understanding, chunks: Sequence[np.ndarray], understand: Understand
+    ) -> asyncio.Future[Understanding]:
+        """Add `chunks` to a turn. Cancelling the result drops the job, unless it has begun."""
+        job = self._pool.submit(self._extend, so_far, np.concatenate(chunks), understand)
+        self._jobs.add(job)
+        job.add_done_callback(self._jobs.discard)
+        return asyncio.wrap_future(job)
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def _extend(
+        self, so_far: Understanding, samples: np.ndarray, understand: Understand
+    ) -> Understanding:
+        router = self._router
+        heard = router.listener.hear([samples], router.accents, earlier=so_far.heard)
+        sentences = (*so_far.sentences, *(segment.text for segment in heard.segments))
+        meaning = understand(sentences) if sentences else Meaning()
+        return Understanding(heard if heard.segments else so_far.heard, sentences, meaning)

@@ -1,0 +1,82 @@
+"""The audio of one call in both directions, with the limits on what may arrive."""
+
+import asyncio
+from collections import deque
+
+import numpy as np
+
+from brogue.calls.ear import Ear
+from brogue.calls.leg import Leg, to_pcm
+from brogue.calls.settings import LimitSettings
+from brogue.calls.tape import Tape
+
+# Some lines send nothing while the caller is quiet. A gap this long, in seconds, is silence.
+GAP_SECONDS, GAP_STEP = 0.25, 0.05
+MOST_AHEAD = 3.0  # seconds that audio may run ahead of the clock before its sender must wait
+MOST_KEYS = 32  # pressed and not yet asked for
+
+
+class Line:
+    """`wake` is set whenever audio or a key has come."""
+
+    def __init__(self, leg: Leg, limits: LimitSettings) -> None:
+        self.ear = Ear(leg.rate, 2 * limits.turn_seconds)
+        self.keys: deque[str] = deque(maxlen=MOST_KEYS)
+        self.tapes: list[Tape] = []
+        self.wake = asyncio.Event()
+        self.may_be_idle = False  # as while a transfer rings
+        self._leg, self._idle_seconds = leg, limits.idle_seconds
+        self._now = asyncio.get_running_loop().time
+        self._received_at = self._filled_to = self._now()
+
+    async def receive(self) -> None:
+        """Until the caller hangs up."""
+        stream_time = self._now()
+        while (received := await self._leg.receive()) is not None:
+            self._received_at = now = self._now()
+            if isinstance(received, str):
+                self.keys.append(received)
+                self.wake.set()
+            elif len(received):
+                self._filled_to = now
+                self._feed(received)
+                stream_time = max(stream_time, now - MOST_AHEAD) + len(received) / self._leg.rate
+            # Even with nothing to wait for, this lets other calls run while one floods.
+            await asyncio.sleep(max(0.0, stream_time - now - MOST_AHEAD))
+
+    async def watch(self) -> None:
+        """Fills gaps with silence, until the line has been dead for too long."""
+        while self._now() - self._received_at < self._idle_seconds:
+            await asyncio.sleep(GAP_STEP)
+            now = self._now()
+            if self.may_be_idle:
+                self._received_at = self._filled_to = now
+            elif now - self._received_at >= GAP_SECONDS:
+                gap, self._filled_to = min(now - self._filled_to, GAP_SECONDS + GAP_STEP), now
+                self._feed(np.zeros(round(gap * self._leg.rate) + 1, np.int16), lost=True)
+
+    async def play(self, samples: np.ndarray) -> None:
+        """Cancelling this silences the caller's end at once."""
+        self.ear.echo.playing(samples, self._now())
+        try:
+            await self._leg.play(to_pcm(samples))
+        except asyncio.CancelledError:
+            self.ear.echo.stopped(self._now())
+            await self._leg.clear()
+            raise
+
+    async def changed(self, deadline: float | None = None) -> None:
+        loop = asyncio.get_running_loop()
+        timer = None if deadline is None else loop.call_at(deadline, self.wake.set)
+        try:
+            await self.wake.wait()
+            self.wake.clear()
+        finally:
+            if timer:
+                timer.cancel()
+
+    def _feed(self, pcm: np.ndarray, lost: bool = False) -> None:
+        for chunk in self.ear.feed(pcm, self._now(), lost):
+            for tape in self.tapes:
+                tape.write(chunk)
+            self.wake.set()

@@ -1,0 +1,113 @@
+"""The language between a dialogue and the call loop.
+
+A dialogue is a generator. It yields one action, is sent the event that ended it, and returns how
+the call came out. It touches no clock, socket or file, so a test can drive it with plain values.
+"""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from brogue.speech.prompts import Prompt
+
+Outcome = Literal[
+    "transferred",  # to a route
+    "fallback",  # to the person who takes what cannot be routed
+    "voicemail",
+    "closed",  # outside opening hours, with no message left
+    "unresolved",  # told goodbye: not understood, or nobody to pass the call to
+    "abandoned",  # the caller hung up first
+    "busy",  # past capacity, or while shutting down
+    "timeout",  # too long, or the line went dead
+    "error",  # a malformed frame or a fault; the record's `detail` says which
+]
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """What a dialogue makes of a turn. `patience` is seconds more to wait for the rest of it."""
+
+    patience: float = 0.0
+
+
+Understand = Callable[[Sequence[str]], Meaning]
+
+
+@dataclass(frozen=True)
+class Say:
+    """Play to the end. What the caller says or presses meanwhile waits for the next `Ask`."""
+
+    prompts: Sequence[Prompt]
+
+
+@dataclass(frozen=True)
+class Ask:
+    """Play until interrupted, and listen. It ends with `Said`, `Pressed` or `Silence`.
+
+    `understand` runs in a worker thread at every pause, on the turn so far, so it must have no
+    effects. `wait` is seconds of silence to allow after the prompts, if not the configured ones.
+    """
+
+    prompts: Sequence[Prompt]
+    understand: Understand
+    wait: float | None = None
+
+
+@dataclass(frozen=True)
+class TakeMessage:
+    """Beep, and record until a key or a long silence. True comes back once it is on disk."""
+
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """True comes back if the call has left. `route` is None for the fallback."""
+
+    route: str | None
+    target: str | None
+
+
+@dataclass(frozen=True)
+class Note:
+    """Set these fields of the call's record."""
+
+    fields: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class NoteKeys:
+    """Log these keys. The loop logs none by itself, since they may be a PIN or a card number."""
+
+    keys: str
+
+
+@dataclass(frozen=True)
+class Expect:
+    """From here on, a caller who hangs up has had this outcome, and has not abandoned the call."""
+
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class Said:
+    """`cut_at` is the index of the prompt that the caller spoke over, if they did."""
+
+    sentences: tuple[str, ...]
+    meaning: Any  # as `understand` returned it
+    cut_at: int | None = None
+
+
+@dataclass(frozen=True)
+class Pressed:
+    key: str
+
+
+@dataclass(frozen=True)
+class Silence:
+    pass
+
+
+Action = Say | Ask | TakeMessage | Transfer | Note | NoteKeys | Expect
+Event = Said | Pressed | Silence | bool | None
+Dialogue = Generator[Action, Event, Outcome]
