@@ -1,0 +1,1 @@
+"""`brogue serve`: the HTTP API, the console, and the upkeep of a running server."""

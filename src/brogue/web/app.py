@@ -1,0 +1,43 @@
+"""The web application: every endpoint, behind the gate."""
+
+from fastapi import Depends, FastAPI
+from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
+
+from brogue.web.endpoints import calls, console, hearing, openai, routes, status
+from brogue.web.gate import STATIC, Gate
+from brogue.web.problems import Problem, explain_problems
+from brogue.web.services import Services
+
+API = (hearing, openai, calls, routes, status)
+SMALL_BODY_BYTES = 256_000  # for all but uploads
+
+
+def make_app(services: Services) -> FastAPI:
+    app = FastAPI(
+        title="brogue",
+        summary="Hears a caller, identifies the accent, writes down the words and routes the call.",
+        version=services.version,
+        docs_url=None,  # FastAPI's own pages load scripts from other hosts.
+        redoc_url=None,
+        max_body_size=SMALL_BODY_BYTES,
+        generate_unique_id_function=lambda route: route.name,
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+    )
+    app.state.services = services
+    limits, board = services.config.limits, services.board
+    for subject in API:
+        takes_uploads = subject in (hearing, openai)
+        app.include_router(
+            subject.router,
+            dependencies=[Depends(HTTPBearer(auto_error=False))],  # The gate does the checking.
+            responses={"4XX": {"model": Problem, "description": "The cause and the remedy"}},
+            max_body_size=round(limits.upload_megabytes * 1e6) if takes_uploads else None,
+        )
+    app.include_router(status.open_router)
+    for unlisted in (console.router, board.private_routes, board.public_routes):
+        app.include_router(unlisted, include_in_schema=False)
+    app.mount(STATIC.rstrip("/"), StaticFiles(directory=console.FOLDER))
+    explain_problems(app)
+    app.add_middleware(Gate, sessions=services.sessions, limits=limits, metrics=services.metrics)
+    return app

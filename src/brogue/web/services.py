@@ -1,0 +1,117 @@
+"""The parts of one running server, made from its config and joined together."""
+
+import asyncio
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from importlib.metadata import version
+from typing import Annotated
+
+from fastapi import Depends
+from starlette.requests import HTTPConnection
+
+from brogue.api import Router
+from brogue.calls.switchboard import Switchboard
+from brogue.cores import usable_cores
+from brogue.store.call_log import CallLog
+from brogue.store.corrections import Corrections
+from brogue.store.database import Database, DatabaseDown
+from brogue.store.forgetting import expire
+from brogue.store.outbox import Outbox
+from brogue.store.tickets import SharedTickets
+from brogue.web.bookkeeper import Bookkeeper
+from brogue.web.chores import Chore
+from brogue.web.config import Config
+from brogue.web.metrics import Metrics
+from brogue.web.routes_keeper import RoutesKeeper
+from brogue.web.sessions import Sessions
+from brogue.web.uploads import Uploads
+from brogue.web.webhook import Webhook, finished_notice
+
+# Seconds between rounds. The first three are short enough to feel immediate.
+LIVE_SECONDS, ROUTES_SECONDS, WEBHOOK_SECONDS, EXPIRY_SECONDS = 0.4, 1.0, 0.5, 600.0
+
+log = logging.getLogger(__name__)
+
+
+class Services:
+    def __init__(self, config: Config, token: str) -> None:
+        self.config, self.version = config, version("brogue")
+        self.database = database = Database(config.database_place)
+        self.calls, self.corrections = CallLog(database), Corrections(database)
+        tickets = SharedTickets(database)
+        self.sessions, self.metrics = Sessions(token, tickets), Metrics()
+        self.router = Router(
+            config.routes,
+            model=config.model,
+            accent_model=None if config.accent_model == "none" else config.accent_model,
+            recognizer=config.recognizer,
+            languages=config.languages,
+            vocabulary=config.vocabulary,
+        )
+        notice = finished_notice if config.webhook.url else None
+        self.bookkeeper = Bookkeeper(self.calls, self.metrics, notice)
+        workers = min(config.threads or usable_cores(), usable_cores())
+        self.board = Switchboard(
+            self.router,
+            config,
+            tickets=tickets,
+            audio_folder=config.audio_folder,
+            finished=self.bookkeeper.finished,
+            changed=self.bookkeeper.changed,
+            workers=workers,
+        )
+        self.routes = RoutesKeeper(self.router, config.routes, self.corrections, self.board.prepare)
+        self.uploads = Uploads(self.board, workers, config.limits.upload_minutes)
+        # One thread for typed requests: they neither queue behind uploads nor crowd out calls.
+        self.typed = ThreadPoolExecutor(1, "typed")
+        self._chores = [
+            Chore(self.bookkeeper.flush, LIVE_SECONDS),
+            Chore(self.routes.refresh, ROUTES_SECONDS),
+            Chore(self._expire, EXPIRY_SECONDS),
+        ]
+        if config.webhook.url:
+            webhook = Webhook(config.webhook, Outbox(database), self.metrics)
+            self._chores.append(Chore(webhook.deliver, WEBHOOK_SECONDS))
+        self._watch()
+
+    @property
+    def problems(self) -> list[str]:
+        found = [self.routes.problem, *(chore.complaint for chore in self._chores)]
+        return list(dict.fromkeys(filter(None, found)))
+
+    async def start(self) -> None:
+        self.router.prepare()
+        self._expire()
+        self.routes.refresh()
+        await self.board.start()
+        for chore in self._chores:
+            chore.start()
+
+    async def stop(self) -> None:
+        for chore in self._chores:
+            chore.stop()
+        try:
+            await asyncio.to_thread(self.bookkeeper.flush)
+        except DatabaseDown as error:
+            log.error("%s %d calls were not logged.", error, len(self.bookkeeper.held))
+        self.database.close()
+
+    def _expire(self) -> None:
+        kept = self.config.retention
+        expire(self.database, self.config.audio_folder, kept.call_days, kept.correction_days)
+
+    def _watch(self) -> None:
+        watch, held = self.metrics.watch, self.bookkeeper.held
+        watch("live_calls", "Calls on this server now", lambda: len(self.board.active))
+        watch("uploads", "Uploads being heard or waiting", partial(len, self.uploads))
+        watch("held_calls", "Finished calls that wait for the database", partial(len, held))
+        watch("routes_broken", "1 if the routes file is refused", lambda: bool(self.routes.problem))
+
+
+async def _services(connection: HTTPConnection) -> Services:
+    services: Services = connection.app.state.services
+    return services
+
+
+Running = Annotated[Services, Depends(_services)]
