@@ -30,3 +30,11 @@ def router():
     from brogue import Router
 
     return Router()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_home(tmp_path_factory):
+    """No test reads or writes the recognisers and calls of whoever runs it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BROGUE_HOME", str(tmp_path_factory.mktemp("home")))
+        yield

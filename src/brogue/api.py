@@ -12,10 +12,11 @@ import numpy as np
 from brogue.audio.clip import Audio
 from brogue.audio.source import Source
 from brogue.errors import BrogueError
-from brogue.hearing.accent import AccentModel, find_accent_model
+from brogue.hearing.accent import AccentModel, find_accent_model, find_emotion_model
 from brogue.hearing.encoder import Encoder
 from brogue.hearing.listener import Heard, Listener
 from brogue.hearing.recognizers import find_recognizer
+from brogue.hearing.voices import voice_model
 from brogue.result import Result
 from brogue.verdict import Verdict
 
@@ -44,6 +45,8 @@ class Router:
         profile: str | PathLike[str] | None = None,
         languages: Sequence[str] = ("en",),
         vocabulary: Sequence[str] = (),
+        emotion: bool = False,
+        voices: bool = False,
         threads: int = 1,
     ) -> None:
         if threads < 1:
@@ -51,6 +54,7 @@ class Router:
         self._routes = None if routes is None else Path(routes)
         self._model, self._accent_choice, self._threads = str(model), accent_model, threads
         self._recognizer, self._profile = str(recognizer), profile and Path(profile)
+        self._emotion, self._voices = emotion, voices
         self._languages, self._vocabulary = _listed(languages), _listed(vocabulary)
 
     def route(self, audio: Input, *, channel: int | None = None, raw: str | None = None) -> Result:
@@ -117,6 +121,8 @@ class Router:
             recognizer=main.recognizer,
             segments=segments,
             route=self.classifier.decide(said) if job == "route" and said else None,
+            emotion=main.emotion,
+            with_emotion=self._emotion,
         )
 
     @property
@@ -132,7 +138,10 @@ class Router:
     @cached_property
     def listener(self) -> Listener:
         recognizer = find_recognizer(self._recognizer, self.encoder, self._profile or None)
-        return Listener(self.encoder, self._languages, self._vocabulary).using(recognizer)
+        listener = Listener(self.encoder, self._languages, self._vocabulary).using(recognizer)
+        listener.emotions = find_emotion_model(self.encoder) if self._emotion else None
+        listener.hears_voices = self._voices and bool(voice_model(self.encoder.model.weights))
+        return listener
 
     @cached_property
     def accents(self) -> AccentModel | None:

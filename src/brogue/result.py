@@ -28,6 +28,8 @@ class Result:
     recognizer: str
     segments: tuple[Segment, ...]
     route: Verdict | None
+    emotion: Verdict | None = None
+    with_emotion: bool = False  # whether it was asked for
 
     @property
     def text(self) -> str:
@@ -54,6 +56,7 @@ class Result:
             **({"audio_channels": list(self.audio_channels)} if several else {}),
             "channel": self.channel,
             "language": self.language,
+            **({"emotion": verdict_json(self.emotion)} if self.with_emotion else {}),
             **{name: fields[name] for name in JSON_FIELDS[self.job]},
         }
 

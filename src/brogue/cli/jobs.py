@@ -30,6 +30,7 @@ def run(args: Namespace) -> int:
         accent_model=None if args.accent_model == "none" else args.accent_model,
         recognizer=args.recognizer,
         profile=args.profile,
+        emotion=args.emotion,
         languages=args.languages,
         vocabulary=_vocabulary(args.vocabulary),
         threads=min(threads // workers, MOST_THREADS_PER_INPUT),

@@ -54,6 +54,7 @@ def _command(commands: _SubParsersAction, job: str, summary: str) -> ArgumentPar
         metavar="NAME",
         help="auto (default: matched to the accent), pooled, stock, or one that you have trained",
     )
+    parser.add_argument("--emotion", action="store_true", help="also say how the caller sounds")
     options.add_accent_model(parser)
     options.add_model(parser)
     options.add_threads(parser)

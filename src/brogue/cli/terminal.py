@@ -34,6 +34,8 @@ class Terminal(Output):
         rows: list[tuple[str, Text | Table]] = []
         if result.accent:
             rows.append(("accent", _verdict(result.accent)))
+        if result.emotion:
+            rows.append(("emotion", _verdict(result.emotion)))
         if result.job == "transcribe":
             for segment in result.segments:
                 side = f"{segment.audio_channel}  " if len(result.audio_channels) > 1 else ""

@@ -96,18 +96,20 @@ def bundled_path(name: str, model_name: str) -> Path:
     return BUNDLED_FOLDER / f"accent-{name}-{model_name}.safetensors"
 
 
+def emotion_path(model_name: str) -> Path:
+    return BUNDLED_FOLDER / f"emotion-{model_name}.safetensors"
+
+
+def find_emotion_model(encoder: Encoder) -> AccentModel:
+    """The same kind of head, with emotions for labels."""
+    return _bundled(emotion_path("*"), encoder, "emotion", "Choose --model small, base or tiny.")
+
+
 def find_accent_model(choice: str | Path, encoder: Encoder) -> AccentModel:
     """`choice` is a bundled model's name or a file. The result suits `encoder`."""
     if choice in BUNDLED:
-        paths = sorted(BUNDLED_FOLDER.glob(bundled_path(str(choice), "*").name), reverse=True)
-        for model in map(AccentModel.load, paths):
-            if model.encoder and encoder.matches(model.encoder):
-                break
-        else:
-            raise BrogueError(
-                f"no bundled accent model was trained on {described(encoder.identity)}. "
-                "Train one with `brogue train`, and pass it as --accent-model."
-            )
+        remedy = "Train one with `brogue train`, and pass it as --accent-model."
+        model = _bundled(bundled_path(str(choice), "*"), encoder, "accent", remedy)
     elif Path(choice).is_file():
         model = AccentModel.load(Path(choice))
     else:
@@ -117,3 +119,12 @@ def find_accent_model(choice: str | Path, encoder: Encoder) -> AccentModel:
         )
     model.check_encoder(encoder)
     return model
+
+
+def _bundled(pattern: Path, encoder: Encoder, what: str, remedy: str) -> AccentModel:
+    for model in map(AccentModel.load, sorted(pattern.parent.glob(pattern.name), reverse=True)):
+        if model.encoder and encoder.matches(model.encoder):
+            return model
+    raise BrogueError(
+        f"no bundled {what} model was trained on {described(encoder.identity)}. {remedy}"
+    )

@@ -42,6 +42,10 @@ class Encoder:
         return Encoding(self, window)
 
     @cached_property
+    def early(self) -> InferenceSession:
+        return open_session(self.model.folder / "early.onnx", self.threads)
+
+    @cached_property
     def lower(self) -> InferenceSession:
         return open_session(self.model.folder / "lower.onnx", self.threads)
 
@@ -65,6 +69,12 @@ class Encoding:
         """The power spectrum, (2 * frames, 201)."""
         return power_spectrum(self.window.samples)
 
+    @cached_property
+    def early(self) -> list[np.ndarray]:
+        """The output of the stem and of each early layer, (frames, width)."""
+        mel = log_mel(self.power, self.encoder.model.shape.mel_bands)
+        return [output[0] for output in self.encoder.early.run(None, {"mel": mel[None]})]
+
     @property
     def states(self) -> np.ndarray:
         """A middle layer's output, (frames, width)."""
@@ -82,8 +92,7 @@ class Encoding:
 
     @cached_property
     def _lower(self) -> list[np.ndarray]:
-        mel = log_mel(self.power, self.encoder.model.shape.mel_bands)
-        feed = {"mel": mel[None], "pooling": _pooling(self.window.voiced)}
+        feed = {"early": self.early[-1][None], "pooling": _pooling(self.window.voiced)}
         return self.encoder.lower.run(None, feed)
 
 

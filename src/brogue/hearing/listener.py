@@ -20,6 +20,7 @@ from brogue.hearing.recognizers import Recognizer, Transcriber
 from brogue.hearing.segments import Segment
 from brogue.hearing.switch import STOCK, Caller, Switch
 from brogue.hearing.tail import find_tail
+from brogue.hearing.voices import Voice
 from brogue.hearing.windows import speech_windows
 from brogue.verdict import Verdict
 
@@ -33,6 +34,8 @@ class Heard:
     segments: tuple[Segment, ...]
     recognizer: str  # the one used for the most speech
     evidence: Evidence  # of the accent, earlier turns included
+    emotion: Verdict | None = None
+    voice: Voice | None = None  # earlier turns included
 
     @property
     def text(self) -> str:
@@ -47,6 +50,8 @@ class Listener:
     ) -> None:
         self.encoder, self.languages = encoder, checked_languages(languages, encoder.model)
         self.recognizer: Recognizer = Switch()
+        self.emotions: AccentModel | None = None
+        self.hears_voices = False
         self.tail = find_tail(encoder)
         self._decoder = cache(lambda: Decoder(encoder.model, encoder.threads, vocabulary))
         self._loading = threading.Lock()
@@ -90,6 +95,7 @@ class Listener:
     ) -> Heard:
         choice = LanguageChoice(self.languages)
         evidence = earlier.evidence if earlier else Evidence()
+        voice, feeling = earlier.voice if earlier else None, Evidence()
         seconds, energies = 0.0, np.zeros(2)
         segments: list[Segment] = []
         used: Counter[str] = Counter()
@@ -105,6 +111,10 @@ class Listener:
             energies += band_energies(encoding.power)
             if accents:
                 evidence += accents.evidence(encoding)
+            if self.emotions:
+                feeling += self.emotions.evidence(encoding)
+            if self.hears_voices:
+                voice = voice + Voice.of(encoding) if voice else Voice.of(encoding)
             if words:
                 accent = accents.verdict(evidence) if accents else None
                 caller = Caller(channel_name(energies), language, accent, evidence.seconds)
@@ -119,6 +129,8 @@ class Listener:
             segments=tuple(segments),
             recognizer=max(used, key=used.__getitem__, default=STOCK),
             evidence=evidence,
+            emotion=self.emotions.verdict(feeling) if self.emotions else None,
+            voice=voice,
         )
 
     def reading(self, encoding: Encoding, frames: np.ndarray | None = None) -> Reading:

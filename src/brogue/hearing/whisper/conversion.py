@@ -13,7 +13,11 @@ from tokenizers import Tokenizer
 from brogue.hearing.whisper.adapter_graph import build_adapter
 from brogue.hearing.whisper.checkpoint import Checkpoint
 from brogue.hearing.whisper.decoder_graph import build_decoder, build_memory
-from brogue.hearing.whisper.encoder_graph import build_lower_encoder, build_upper_encoder
+from brogue.hearing.whisper.encoder_graph import (
+    build_early_encoder,
+    build_lower_encoder,
+    build_upper_encoder,
+)
 from brogue.hearing.whisper.graph import Graph
 
 
@@ -35,6 +39,7 @@ def convert(checkpoint: Checkpoint, name: str, folder: Path) -> None:
     ]
     control = [no_speech, *languages.values()]
     builders = {
+        "early": build_early_encoder,
         "lower": build_lower_encoder,
         "upper": build_upper_encoder,
         "adapter": build_adapter,

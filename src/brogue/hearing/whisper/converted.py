@@ -10,7 +10,7 @@ from brogue.hearing.whisper.checkpoint import NAMED_MODELS, Checkpoint, checkpoi
 from brogue.hearing.whisper.shape import Shape
 from brogue.modelfiles.cache import built_once
 
-GRAPH_VERSION = 2  # raise with any change to the graphs, so that caches are rebuilt
+GRAPH_VERSION = 3  # raise with any change to the graphs, so that caches are rebuilt
 QUANTISATION = "int8-per-frame"
 
 

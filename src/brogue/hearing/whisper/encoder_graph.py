@@ -1,4 +1,4 @@
-"""Whisper's encoder for any length up to 30 s, in two graphs so that `accent` can stop early."""
+"""Whisper's encoder for any length up to 30 s, in three graphs so that a job can stop early."""
 
 import numpy as np
 
@@ -6,15 +6,23 @@ from brogue.hearing.whisper.graph import RUNTIME_DOMAIN, Graph
 from brogue.hearing.whisper.shape import Shape
 
 
+def build_early_encoder(graph: Graph, shape: Shape) -> None:
+    """`mel` (1, bands, 2 * frames) to the output of the stem and of each early layer."""
+    outputs = [_stem(graph, graph.input("mel", [1, shape.mel_bands, "mel_frames"]), shape)]
+    for layer in range(shape.early_layers):
+        outputs.append(_layer(graph, outputs[-1], layer, shape)[0])
+    graph.save({f"early{place}": output for place, output in enumerate(outputs)})
+
+
 def build_lower_encoder(graph: Graph, shape: Shape) -> None:
-    """`mel` (1, bands, 2 * frames) to the states and the pooled activity that heads read.
+    """The last early `states` to the middle ones, and the pooled activity that heads read.
 
     `pooling` (pools, frames) holds the weights by which frames are summed.
     """
-    x = _stem(graph, graph.input("mel", [1, shape.mel_bands, "mel_frames"]), shape)
+    x = graph.input("early", [1, "frames", shape.width])
     pooling = graph.input("pooling", ["pools", "frames"])
     taps = []
-    for layer in range(shape.lower_layers):
+    for layer in range(shape.early_layers, shape.lower_layers):
         x, neurons = _layer(graph, x, layer, shape)
         if layer in shape.state_taps:
             taps.append(x)

@@ -25,6 +25,11 @@ class Shape:
         return self.width // self.heads
 
     @property
+    def early_layers(self) -> int:
+        """These still hold the sound of a voice, which later layers learn to ignore."""
+        return self.encoder_layers // 3
+
+    @property
     def lower_layers(self) -> int:
         """Accent fades in the last sixth of a deep encoder, which turns to words."""
         layers = self.encoder_layers

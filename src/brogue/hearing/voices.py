@@ -1,0 +1,106 @@
+"""Who is speaking, from the encoder's early layers. It is a hint, too weak to guard anything."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from brogue.errors import BrogueError
+from brogue.hearing.encoder import Encoding
+from brogue.modelfiles.bundled import BUNDLED_FOLDER
+from brogue.modelfiles.format import ModelFile, from_bytes, load_model, to_bytes
+
+MIN_ENROLMENT_SECONDS = 6.0  # of speech: about three sentences
+MIN_TEST_SECONDS = 1.5  # of speech; the thresholds were not set for less
+
+Name = TypeVar("Name")
+
+
+@dataclass(frozen=True, eq=False)
+class Voice:
+    """Raw statistics, so that more speech adds on and a later voice model can read them too."""
+
+    moments: np.ndarray  # (2, features): the means of the activity and of its square
+    seconds: float
+    weights: str  # the digest of the encoder that heard it
+
+    @classmethod
+    def of(cls, encoding: Encoding) -> "Voice":
+        frames = np.hstack([layer[encoding.window.voiced] for layer in encoding.early])
+        moments = np.array([frames.mean(axis=0), np.square(frames).mean(axis=0)])
+        return cls(moments, encoding.window.speech_seconds, encoding.encoder.model.weights)
+
+    def __add__(self, other: "Voice") -> "Voice":
+        if other.weights != self.weights:
+            raise BrogueError("that voice was enrolled with another --model. Enrol it again.")
+        seconds = self.seconds + other.seconds
+        total = self.moments * self.seconds + other.moments * other.seconds
+        return Voice(total / seconds, seconds, self.weights)
+
+    @property
+    def features(self) -> np.ndarray:
+        """Each unit's mean and spread."""
+        mean, square = self.moments
+        return np.concatenate([mean, np.sqrt(np.maximum(square - mean**2, 0))])
+
+    @cached_property
+    def direction(self) -> np.ndarray:
+        return voice_model(self.weights).direction(self.features)
+
+    def likeness(self, other: "Voice") -> float:
+        """From -1 to 1. Voices heard by different encoders cannot be compared."""
+        return float(self.direction @ other.direction) if self.weights == other.weights else -1.0
+
+    def to_bytes(self) -> bytes:
+        facts = {"seconds": self.seconds, "weights": self.weights}
+        return to_bytes(ModelFile("voice", facts, {"moments": self.moments}))
+
+    @classmethod
+    def from_bytes(cls, stored: bytes) -> "Voice":
+        file = from_bytes(stored, "voice")
+        return cls(file.arrays["moments"], **file.metadata)
+
+
+@dataclass(frozen=True, eq=False)
+class VoiceModel:
+    """A likeness above `likely` makes a good guess; impostors seldom pass `strict`."""
+
+    centre: np.ndarray
+    projection: np.ndarray  # (features, dimensions)
+    likely: float = 0.0
+    strict: float = 0.0
+
+    def direction(self, features: np.ndarray) -> np.ndarray:
+        projected = np.einsum("...f,fd->...d", features - self.centre, self.projection)
+        return projected / np.linalg.norm(projected, axis=-1, keepdims=True)
+
+
+def bundled_voice_path(model_name: str) -> Path:
+    return BUNDLED_FOLDER / f"voices-{model_name}.safetensors"
+
+
+@cache
+def voice_model(weights: str) -> VoiceModel:
+    for path in BUNDLED_FOLDER.glob(bundled_voice_path("*").name):
+        file = load_model(path, "voices")
+        if file.metadata["encoder"]["weights"] == weights:
+            arrays = {name: array.astype(np.float32) for name, array in file.arrays.items()}
+            return VoiceModel(**arrays, **file.metadata["thresholds"])
+    raise BrogueError("voices can be told apart only with --model small, base or tiny. Choose one.")
+
+
+def identify(voice: Voice, enrolled: Mapping[Name, Voice]) -> Name | None:
+    """The likeliest of the enrolled, or None for a stranger or too little speech."""
+    scores = {name: voice.likeness(other) for name, other in enrolled.items()}
+    best = max(scores, key=scores.__getitem__, default=None)
+    if best is None or voice.seconds < MIN_TEST_SECONDS:
+        return None
+    return best if scores[best] >= voice_model(voice.weights).likely else None
+
+
+def verified(voice: Voice, enrolled: Voice) -> bool:
+    enough = voice.seconds >= MIN_TEST_SECONDS and enrolled.seconds >= MIN_ENROLMENT_SECONDS
+    return enough and voice.likeness(enrolled) >= voice_model(voice.weights).strict
