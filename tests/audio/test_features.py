@@ -6,6 +6,7 @@ from scipy.signal import lfilter
 
 from brogue.audio.clip import Audio
 from brogue.audio.features import FEATURE_SETS, extract_features, feature_names
+from brogue.audio.filterbank import filter_powers
 from brogue.audio.formants import formants
 from brogue.audio.mfcc import deltas, mfcc, trajectories
 from brogue.audio.pitch import pitch
@@ -26,15 +27,25 @@ def vowel(resonances=(700, 1200, 2600), pitch_hz=100, seconds=0.6):
     return (0.5 * samples / np.abs(samples).max()).astype(np.float32)
 
 
-def test_cepstra_follow_the_equations_across_blocks():
+@pytest.mark.parametrize("index", [0, 511, 512, 598])
+def test_cepstra_follow_the_equations_across_blocks(index):
     samples = vowel(seconds=6)
-    frame = lfilter([1, -0.95], [1], samples)[550 * 80 :][:160] * np.hamming(160)
+    frame = lfilter([1, -0.95], [1], samples)[index * 80 :][:160] * np.hamming(160)
     power = np.abs(np.fft.rfft(frame, 256)) ** 2
     edges = 700 * (10 ** np.linspace(0, np.log10(1 + 4000 / 700), 28) - 1)
     hertz = np.arange(129) * RATE / 256
     logs = np.log([power @ np.interp(hertz, edges[k : k + 3], [0, 1, 0]) for k in range(26)])
     expected = [logs @ np.cos(np.pi * n * (2 * np.arange(26) + 1) / 52) for n in range(13)]
-    np.testing.assert_allclose(mfcc(samples, RATE, 13)[550], expected, atol=0.01)
+    np.testing.assert_allclose(mfcc(samples, RATE, 13)[index], expected, atol=0.01)
+
+
+@given(st.integers(1, 70), st.integers(3, 512), st.integers(0, 2**32).map(np.random.default_rng))
+def test_filter_powers_match_numpys_transform(count, length, rng):
+    size = 1 << (length - 1).bit_length()
+    frames, window = rng.standard_normal((count, length), "f"), rng.random(length, "f")
+    filters = rng.standard_normal((size // 2 + 1, 5), "f").clip(0)
+    expected = np.abs(np.fft.rfft(frames * window.astype(float), size)) ** 2 @ filters
+    np.testing.assert_allclose(filter_powers(frames, window, filters), expected, 1e-3, 1e-6)
 
 
 @given(st.floats(0.2, 0.8))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import logsumexp
+from scipy.special import logsumexp, softmax
 from scipy.stats import norm
 from sklearn.cluster import KMeans
 from sklearn.mixture import GaussianMixture
@@ -14,6 +14,7 @@ from brogue.methods.gaussians import Mixture
 from brogue.methods.hmm import initial_chain
 from brogue.methods.kmeans import kmeans, lbg_codebook, mixture_of_clusters, nearest
 from brogue.methods.lloyd import Lloyd
+from brogue.methods.posteriors import normalise
 
 seeds = st.integers(0, 2**32).map(np.random.default_rng)
 
@@ -36,6 +37,15 @@ def sampled(mixture, count, rng):
 def naive_log_density(mixture, frames):
     each = norm.logpdf(frames[:, None], mixture.means, mixture.variances**0.5).sum(axis=2)
     return logsumexp(each, b=mixture.weights, axis=1)
+
+
+@given(seeds, st.floats(0.1, 100))
+def test_the_compiled_softmax_matches_scipy(rng, spread):
+    scores = rng.normal(0, spread, (7, 37)).astype(np.float32)
+    scores[0, ::2] = -np.inf
+    expected = softmax(scores.astype(float), axis=0), logsumexp(scores.astype(float), axis=0)
+    np.testing.assert_allclose(normalise(scores), expected[1], rtol=1e-6, atol=1e-6)
+    np.testing.assert_allclose(scores, expected[0], rtol=1e-5, atol=1e-17)
 
 
 @given(seeds)

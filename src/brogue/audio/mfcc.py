@@ -54,19 +54,19 @@ def mfcc(
     samples: np.ndarray, rate: int, count: int, band_hz: tuple[float, float] | None = None
 ) -> np.ndarray:
     """Cepstra c0 to c(count-1), shape (frames, count), over `band_hz` or the whole spectrum."""
-    from scipy.fft import rfft
+    from brogue.audio.filterbank import filter_powers
 
     window = np.hamming(round(WINDOW_SECONDS * rate)).astype(np.float32)
     fft_size = 1 << (len(window) - 1).bit_length()
-    # Each filter row is doubled so that one product adds the real and imaginary squares.
-    filters = np.repeat(mel_filters(rate, fft_size, *(band_hz or (0, rate / 2))), 2, axis=0)
-    padded = np.zeros((BLOCK_FRAMES, fft_size), np.float32)
+    filters = mel_filters(rate, fft_size, *(band_hz or (0, rate / 2)))
     cepstra = [np.empty((0, count), np.float32)]
-    for block in frame_blocks(pre_emphasise(samples), rate):
-        np.multiply(block, window, out=padded[: len(block), : len(window)])
-        parts = rfft(padded[: len(block)]).view(np.float32)
-        power = np.square(parts, out=parts) @ filters
-        cepstra.append(np.log(np.maximum(power, POWER_FLOOR)) @ cosine_basis(count))
+    step = BLOCK_FRAMES * round(HOP_SECONDS * rate)
+    for start in range(0, len(samples) - len(window) + 1, step):
+        history = min(start, 1)  # the sample that pre-emphasis looks back at
+        piece = pre_emphasise(samples[start - history : start + step + len(window)])[history:]
+        block = next(frame_blocks(piece, rate))
+        power = filter_powers(block, window, filters).clip(POWER_FLOOR, np.inf)
+        cepstra.append(np.log(power, out=power) @ cosine_basis(count))
     return np.concatenate(cepstra)
 
 

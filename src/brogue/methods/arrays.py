@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 BLOCK_CELLS = 1 << 16  # 256 kB of float32: a block's temporaries stay in the CPU's cache
-FEWEST_BLOCK_ROWS = 256  # below this, matrix products lose more than the cache gains
+BLOCK_ROWS = 256  # or a multiple: whole vectors, and with fewer, matrix products lose speed
 PROBABILITY_FLOOR = 1e-6  # one certain frame or voter must not veto all the others
 LOWEST_EXPONENT = -40  # smaller exponentials add nothing, and denormal numbers are slow
 
 
 def blocks(rows: int, width: int) -> Iterator[slice]:
     """Slices over `rows`, sized for work that holds `width` numbers per row."""
-    step = max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // max(width, 1))
+    step = BLOCK_ROWS * max(1, BLOCK_CELLS // BLOCK_ROWS // max(width, 1))
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
 
 
@@ -27,7 +27,7 @@ def softmax_in_place(scores: np.ndarray, axis: int) -> np.ndarray:
     """Turn log-scores into probabilities along `axis`, and return the log of their sum."""
     top = scores.max(axis=axis, keepdims=True)
     scores -= top
-    np.exp(np.maximum(scores, LOWEST_EXPONENT, out=scores), out=scores)
+    np.exp(scores.clip(LOWEST_EXPONENT, 0, out=scores), out=scores)  # clip is faster than maximum
     total = scores.sum(axis=axis, keepdims=True)
     scores *= 1 / total
     return (top + np.log(total)).squeeze(axis)

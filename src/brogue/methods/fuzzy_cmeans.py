@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from brogue.methods.arrays import LOWEST_EXPONENT, blocks, softmax_in_place
+from brogue.methods.arrays import blocks, softmax_in_place
 from brogue.methods.kmeans import squared_distances
 
 TOLERANCE = 1e-4  # of the objective; a smaller fall ends the iterations
@@ -11,32 +11,31 @@ MERGED = 1e-2  # a squared distance between centres, as a share of the frames' t
 CRISPEST = 1.01  # at this fuzziness c-means is k-means in all but name
 
 
-def _log_memberships(distances: np.ndarray, fuzziness: float) -> np.ndarray:
-    scores = np.log(np.maximum(distances, ON_CENTRE))
-    scores *= -1 / (fuzziness - 1)
-    scores -= softmax_in_place(scores.copy(), axis=0)
-    return scores
+def _shares(distances: np.ndarray, fuzziness: float) -> tuple[np.ndarray, np.ndarray]:
+    """u (C, N), and each frame's Σ u^m d² (N,). Zeros among the distances are raised in place."""
+    shares = np.log(distances.clip(ON_CENTRE, np.inf, out=distances))
+    shares *= 1 / (1 - fuzziness)
+    return shares, np.exp((1 - fuzziness) * softmax_in_place(shares, axis=0))
 
 
 def memberships(frames: np.ndarray, centres: np.ndarray, fuzziness: float) -> np.ndarray:
     """u (C, N), for as many frames as the caller can hold."""
-    return np.exp(_log_memberships(squared_distances(centres, frames), fuzziness))
+    return _shares(squared_distances(centres, frames), fuzziness)[0]
 
 
 def cmeans_step(
     frames: np.ndarray, centres: np.ndarray, fuzziness: float
 ) -> tuple[np.ndarray, float]:
     """The next centres, and the objective Σ u^m d² at the present ones."""
-    sums, masses, objective = np.zeros(centres.shape), np.zeros(len(centres)), 0.0
+    sums, masses, objective = np.zeros(centres.shape), np.zeros((len(centres), 1)), 0.0
     for rows in blocks(len(frames), len(centres)):
         distances = squared_distances(centres, frames[rows])
-        weights = _log_memberships(distances, fuzziness)
-        weights *= fuzziness
-        np.exp(np.maximum(weights, LOWEST_EXPONENT, out=weights), out=weights)
+        weights, costs = _shares(distances, fuzziness)
+        weights *= np.divide(costs, distances, out=distances)  # u^(m-1), without a second power
         sums += weights @ frames[rows]
-        masses += weights.sum(axis=1)
-        objective += float(np.vdot(weights, distances))
-    return (sums / masses[:, None]).astype(np.float32), objective
+        masses += weights.sum(axis=1, keepdims=True)
+        objective += float(costs.sum(dtype=np.float64))
+    return np.divide(sums, masses, out=centres.astype(np.float32), where=masses > 0), objective
 
 
 def cmeans(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from brogue.methods.arrays import blocks, softmax_in_place
+from brogue.methods.arrays import blocks
 
 VARIANCE_FLOOR = 0.01  # of a standardised feature; stops a Gaussian collapsing onto a few frames
 EMPTY_COUNT = 1e-6  # frames; keeps a Gaussian that nothing belongs to finite
@@ -49,8 +49,9 @@ class Statistics:
 
 def expand(frames: np.ndarray) -> np.ndarray:
     """Rows of x, x² and 1, in which log densities and statistics are both linear: (N, 2D + 1)."""
-    ones = np.ones((len(frames), 1), np.float32)
-    return np.concatenate([frames, np.square(frames), ones], axis=1, dtype=np.float32)
+    from brogue.methods.posteriors import expanded
+
+    return expanded(np.ascontiguousarray(frames, np.float32))
 
 
 def coefficients(mixture: Mixture) -> np.ndarray:
@@ -64,20 +65,24 @@ def coefficients(mixture: Mixture) -> np.ndarray:
 
 def log_likelihoods(mixture: Mixture, frames: np.ndarray) -> np.ndarray:
     """log p(x) of each frame, shape (N,)."""
+    from brogue.methods.posteriors import normalise
+
     linear, result = coefficients(mixture), np.empty(len(frames), np.float32)
     for rows in blocks(len(frames), max(linear.shape)):
-        result[rows] = softmax_in_place(linear @ expand(frames[rows]).T, axis=0)
+        result[rows] = normalise(linear @ expand(frames[rows]).T)
     return result
 
 
 def accumulate(mixture: Mixture, frames: np.ndarray) -> tuple[Statistics, float]:
     """The E step: statistics under the mixture's posteriors, and the total log-likelihood."""
+    from brogue.methods.posteriors import normalise
+
     linear = coefficients(mixture)
     moments, total = np.zeros(linear.shape), 0.0
     for rows in blocks(len(frames), max(linear.shape)):
         expanded = expand(frames[rows])
         posteriors = linear @ expanded.T
-        total += float(softmax_in_place(posteriors, axis=0).sum(dtype=np.float64))
+        total += float(normalise(posteriors).sum(dtype=np.float64))
         moments += posteriors @ expanded
     return Statistics(moments), total
 

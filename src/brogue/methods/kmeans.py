@@ -15,7 +15,7 @@ def squared_distances(centroids: np.ndarray, frames: np.ndarray) -> np.ndarray:
     distances = (-2 * centroids) @ frames.T
     distances += np.einsum("nd,nd->n", frames, frames)
     distances += np.einsum("kd,kd->k", centroids, centroids)[:, None]
-    return np.maximum(distances, 0, out=distances)
+    return distances.clip(0, np.inf, out=distances)
 
 
 def nearest(frames: np.ndarray, centroids: np.ndarray) -> np.ndarray:
