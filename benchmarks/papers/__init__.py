@@ -1,1 +1,1 @@
-"""The experiments of Ullah (2009) and Bird et al. (2019), rerun on the Speech Accent Archive."""
+"""The experiments of Ullah (2009), Bird et al. (2019) and Sahraeian et al. (2010), rerun."""

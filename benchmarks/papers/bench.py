@@ -20,6 +20,8 @@ from brogue.lab.trials import Trial, outcome_of, run_trials
 from brogue.lab.workers import Workers
 
 DRAWN_SPEAKERS = 16  # of each accent, as in the thesis
+POOL = 60  # speakers of each accent at most, which bounds the encoder's work
+RIVALS = ("american", "mandarin", "russian")  # of Arabic
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Result:
     scores: np.ndarray
     speakers: np.ndarray
 
-    def __getitem__(self, chosen: np.ndarray | slice) -> "Result":
+    def __getitem__(self, chosen: np.ndarray) -> "Result":
         return Result(*(array[chosen] for array in vars(self).values()))
 
     @property
@@ -39,13 +41,11 @@ class Result:
         return balanced_accuracy_interval(self.truth, self.scores.argmax(axis=1), self.speakers)
 
     def minus(self, other: "Result") -> Interval:
-        """Paired. The same seeds give the same draws, so a shorter run is a longer one's start."""
-        count = min(len(self.rows), len(other.rows))
-        first, second = self[:count], other[:count]
-        if not np.array_equal(first.rows, second.rows):
+        """Paired: the same seeds give the same draws."""
+        if not np.array_equal(self.rows, other.rows):
             raise ValueError("these results are not of the same draws")
-        answers = first.scores.argmax(axis=1), second.scores.argmax(axis=1)
-        return balanced_accuracy_difference(first.truth, *answers, first.speakers)
+        answers = self.scores.argmax(axis=1), other.scores.argmax(axis=1)
+        return balanced_accuracy_difference(self.truth, *answers, self.speakers)
 
 
 def joined(results: Iterable[Result]) -> Result:
@@ -55,7 +55,13 @@ def joined(results: Iterable[Result]) -> Result:
 class Bench:
     """Up to `speakers` speakers of each of some accents, from both sides of the corpus's split."""
 
-    def __init__(self, data: Path, accents: Sequence[str], speakers: int, workers: Workers) -> None:
+    def __init__(
+        self,
+        data: Path,
+        workers: Workers,
+        accents: Sequence[str] = ("arabic", *RIVALS),
+        speakers: int = POOL,
+    ) -> None:
         wanted = Settings(Selection(accents=tuple(accents), speakers=speakers))
         self.corpus = prepare_corpus(data / "saa" / "manifest.csv", wanted, workers)
         self.workers = workers

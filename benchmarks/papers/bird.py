@@ -1,6 +1,7 @@
 """Bird et al.'s classifiers, size sweeps and votes, under frame folds and under speaker folds."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from benchmarks.papers.bench import Bench, Result
 from benchmarks.papers.page import Section, beats, percent, prose, reaches, table
 from brogue.lab.features import Source
 from brogue.lab.protocols import FRAME_FOLDS, SPEAKER_FOLDS, Part, divide
+from brogue.lab.workers import Workers
 from brogue.methods.arrays import softmax
 from brogue.methods.voting import Rule, vote
 
@@ -35,7 +37,8 @@ def voted(members: list[Result], rule: Rule) -> Result:
     return replace(members[0], scores=vote(probabilities, rule, np.ones(len(members))))
 
 
-def classifiers(bench: Bench) -> Section:
+def classifiers(data: Path, workers: Workers) -> Section:
+    bench = Bench(data, workers, ACCENTS, SPEAKERS)
     material = bench.material(Source("bird26", first_seconds=SECONDS))
     recordings, every_frame = bench.corpus.recordings, Part("share")
     by_frame = divide("frame-folds", recordings, None, 0)[:TESTED_FOLDS]

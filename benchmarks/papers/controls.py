@@ -1,16 +1,20 @@
 """Every method at its defaults, beside the control in which labels are dealt at random."""
 
+from pathlib import Path
+
 from benchmarks.papers.bench import Bench
 from benchmarks.papers.page import Claim, Section, beats, percent, prose, table
 from benchmarks.papers.sweeps import PAIR
 from brogue.lab.features import Source
+from brogue.lab.workers import Workers
 from brogue.methods.registry import METHODS, default_features
 
 REPEATS = 4
 COMBINED = ("forest+lstm", "gmm+vq+hmm@accuracy", "gmm@by=sex", "hmm@evolve")
 
 
-def every_method(bench: Bench) -> Section:
+def every_method(data: Path, workers: Workers) -> Section:
+    bench = Bench(data, workers)
     results = {
         method: [
             protocol(method, Source(default_features(method)), PAIR, REPEATS)

@@ -1,5 +1,6 @@
 """Markdown for results, and verdicts that follow from their intervals."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -19,6 +20,11 @@ class Section:
     title: str
     parts: Sequence[str]
     claims: Sequence[Claim] = field(default_factory=tuple)
+
+    @property
+    def anchor(self) -> str:
+        """As GitHub names a heading."""
+        return re.sub(r"[^\w -]", "", self.title.lower()).replace(" ", "-")
 
 
 def percent(interval: Interval, sign: str = "") -> str:

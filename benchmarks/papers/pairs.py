@@ -1,100 +1,116 @@
-"""The thesis's three Arabic pairs (Tables 5.6 to 5.8 and 5.13), on a clean and a noisy line."""
+"""The thesis's three Arabic pairs (Tables 5.6 to 5.8 and 5.13), by features and by line."""
+
+from pathlib import Path
 
 import numpy as np
 
-from benchmarks.papers.bench import Bench, Result, joined
+from benchmarks.papers.bench import DRAWN_SPEAKERS, RIVALS, Bench, Result, joined
 from benchmarks.papers.page import Section, beats, percent, prose, reaches, table
 from brogue.audio.features import DEFAULT_FEATURES
-from brogue.audio.telephone import NOISY_LINE
+from brogue.audio.telephone import NOISY_LINE, Line
 from brogue.lab.features import Source
+from brogue.lab.intervals import Interval
+from brogue.lab.workers import Workers
 
-RIVALS = ("american", "mandarin", "russian")
+Run = tuple[str, str]  # a method and its features
+Results = dict[Run, list[Result]]  # one for each pair
+
 PAIRS = [("arabic", rival) for rival in RIVALS]
-HEADER = ["Method", "Features", "Repeats", *(f"Arabic, {rival.title()}" for rival in RIVALS)]
+COLUMNS = ["Method", "Features", *(f"Arabic, {rival.title()}" for rival in RIVALS)]
 REPEATS, FEWER = 20, 8
-OURS, THEIRS, FRAMES, POOLED = DEFAULT_FEATURES, "mfcc39", "encoder", "encoder-pooled"
-THESIS = {"dml-nses": (75.0, 68.75, 67.5), "gmm": (70.83, 62.25, 61.27), "fcca": (81.25,)}
+OURS, THEIRS, FRAMES = DEFAULT_FEATURES, "mfcc39", "encoder"
+HEAD = ("encoder", "encoder-pooled")
+THESIS = {"dml-nses": (75.0, 68.75, 67.5), "fcca": (81.25,), "gmm": (70.83, 62.25, 61.27)}
+PROPOSED = ("dml-nses", "fcca")
+USUAL_RUNS = [*((method, OURS) for method in THESIS), HEAD]
 
-Results = dict[tuple[str, str], list[Result]]
 
-
-def measured(bench: Bench, runs: list[tuple[str, str, int]], noisy: bool) -> tuple[Results, list]:
-    sources = {name: Source(name, NOISY_LINE if noisy else None) for _, name, _ in runs}
+def measured(bench: Bench, runs: list[Run], repeats: int, line: Line | None = None) -> Results:
+    sources = {name: Source(name, line) for _, name in runs}
     bench.materials(list(sources.values()))
-    results = {
+    return {
         (method, name): [bench.halves(method, sources[name], pair, repeats) for pair in PAIRS]
-        for method, name, repeats in runs
+        for method, name in runs
     }
-    rows = [
-        [f"`{method}`", f"`{name}`", repeats, *(percent(r.accuracy) for r in results[method, name])]
-        for method, name, repeats in runs
+
+
+def rows_of(results: Results) -> list[list[str]]:
+    return [
+        [f"`{method}`", f"`{name}`", *(percent(result.accuracy) for result in each)]
+        for (method, name), each in results.items()
     ]
-    return results, rows
 
 
-def lead(results: Results, first: tuple[str, str], second: tuple[str, str]):
-    """The paired difference over the three pairs together, on the repeats that both have."""
-    both = list(zip(results[first], results[second], strict=True))
-    shared = [min(len(one.rows), len(other.rows)) for one, other in both]
-    sides = ([pair[side][:n] for pair, n in zip(both, shared, strict=True)] for side in (0, 1))
-    return Result.minus(*map(joined, sides))
+def lead(results: Results, first: Run, second: Run) -> Interval:
+    """The paired difference over the three pairs together."""
+    return joined(results[first]).minus(joined(results[second]))
 
 
-def clean_line(bench: Bench) -> Section:
-    runs = [
-        *((method, OURS, REPEATS) for method in THESIS),
-        ("encoder", POOLED, REPEATS),
-        *((method, THEIRS, FEWER) for method in THESIS),
-        *((method, FRAMES, FEWER) for method in (*THESIS, "lda")),
-    ]
-    results, rows = measured(bench, runs, noisy=False)
-    published = [[f"`{m}`", "published", "", *[*v, "", ""][:3]] for m, v in THESIS.items()]
+def clean_line(data: Path, workers: Workers) -> Section:
+    bench = Bench(data, workers)
+    results = measured(bench, [*USUAL_RUNS, *((method, THEIRS) for method in THESIS)], REPEATS)
+    published = [[f"`{m}`", "published", *[*v, "", ""][:3]] for m, v in THESIS.items()]
+    labels = [each.accent for each in bench.corpus.recordings]
+    pool = ", ".join(f"{labels.count(label)} {label.title()}" for label in sorted(set(labels)))
     untuned = [each.voice for each in bench.corpus.recordings if each.split == "test"]
-    unseen_rows = [
-        [f"`{method}`", f"`{name}`", repeats]
-        + [percent(r[np.isin(r.speakers, untuned)].accuracy) for r in results[method, name]]
-        for method, name, repeats in runs[:4]
-    ]
+    unseen = {run: [r[np.isin(r.speakers, untuned)] for r in results[run]] for run in USUAL_RUNS}
     claims = [
         reaches(
-            f"`{method}` scores {', '.join(map(str, goals))} (on `{name}`)",
-            [result.accuracy for result in results[method, name][: len(goals)]],
-            goals,
+            f"`{method}` scores {', '.join(map(str, THESIS[method]))} (on `{name}`)",
+            [result.accuracy for result in results[method, name][: len(THESIS[method])]],
+            THESIS[method],
         )
-        for method in ("dml-nses", "fcca")
-        for goals in [THESIS[method]]
+        for method in PROPOSED
         for name in (THEIRS, OURS)
     ]
     claims += [
         beats(f"`{method}` beats `gmm` (on `{name}`)", lead(results, (method, name), ("gmm", name)))
-        for method in ("dml-nses", "fcca")
-        for name in (THEIRS, OURS, FRAMES)
-    ]
-    claims += [
-        beats(
-            f"`{method}` on the encoder's frames beats `encoder`",
-            lead(results, (method, FRAMES), ("encoder", POOLED)),
-        )
-        for method in ("dml-nses", "fcca")
+        for method in PROPOSED
+        for name in (THEIRS, OURS)
     ]
     parts = [
-        prose(f"""`{THEIRS}` is the thesis's largest feature set, and `{OURS}` is brogue's default
-            for these methods. `{FRAMES}` as features means Whisper-small's frames. The thesis chose
-            its best size on its test speakers; these are brogue's default sizes."""),
-        table(HEADER, [*published, *rows]),
-        prose("""The same runs, counting only the speakers of the corpus's `test` rows, on whom no
-            setting was chosen. They are few, so the intervals are wide."""),
-        table(HEADER, unseen_rows),
+        prose(f"""Each of {REPEATS} repeats draws {DRAWN_SPEAKERS} speakers of each accent from a
+            pool of {pool}, trains on half and tests on the other half. The next sections do the
+            same in fewer repeats. `{THEIRS}` is the thesis's largest feature set, and `{OURS}` is
+            brogue's default for these methods. The thesis chose its best size on its test
+            speakers; these are brogue's default sizes."""),
+        table(COLUMNS, [*published, *rows_of(results)]),
+        prose(f"""Defaults were chosen on the corpus's `train` rows, which make up most of the
+            pool. Here are the same runs, counting only the {len(untuned)} speakers of its `test`
+            rows."""),
+        table(COLUMNS, rows_of(unseen)),
     ]
     return Section("The three Arabic pairs", parts, claims)
 
 
-def noisy_line(bench: Bench) -> Section:
-    runs = [*((method, OURS, FEWER) for method in THESIS), ("encoder", POOLED, FEWER)]
-    results, rows = measured(bench, runs, noisy=True)
+def encoder_frames(data: Path, workers: Workers) -> Section:
+    runs = [(method, FRAMES) for method in (*THESIS, "hmm", "vq", "rbf", "lda")]
+    results = measured(Bench(data, workers), [HEAD, *runs], FEWER)
+    gaps = ["", *(percent(lead(results, run, HEAD), "+") for run in runs)]
+    rows = ([*row, gap] for row, gap in zip(rows_of(results), gaps, strict=True))
+    claims = [
+        beats(
+            f"`{method}` on the encoder's frames beats `{rival[0]}`",
+            lead(results, (method, FRAMES), rival),
+        )
+        for method in PROPOSED
+        for rival in (("gmm", FRAMES), HEAD)
+    ]
+    text = f"""The thesis's methods on one middle layer of Whisper-small, cut to its principal
+        components, beside brogue's linear head on several layers' means. {FEWER} repeats."""
+    parts = [prose(text), table([*COLUMNS, "Against the head"], rows)]
+    return Section("On the encoder's frames", parts, claims)
+
+
+def noisy_line(data: Path, workers: Workers) -> Section:
+    results = measured(Bench(data, workers), USUAL_RUNS, FEWER, NOISY_LINE)
     text = f"""The thesis's telephone corpus is not available. It gave 60 for `dml-nses` and 58 for
         `gmm` on Arabic against Farsi. Here training and test go through GSM, mu-law, noise at
-        {NOISY_LINE.snr_db} dB and {NOISY_LINE.packet_loss:.0%} packet loss."""
-    gap = lead(results, ("dml-nses", OURS), ("gmm", OURS))
-    claims = [beats("`dml-nses` beats `gmm` on a noisy line", gap)]
-    return Section("A noisy line", [prose(text), table(HEADER, rows)], claims)
+        {NOISY_LINE.snr_db:g} dB and {NOISY_LINE.packet_loss:.0%} packet loss. {FEWER} repeats."""
+    claims = [
+        beats(
+            f"`{method}` beats `gmm` on a noisy line", lead(results, (method, OURS), ("gmm", OURS))
+        )
+        for method in PROPOSED
+    ]
+    return Section("A noisy line", [prose(text), table(COLUMNS, rows_of(results))], claims)

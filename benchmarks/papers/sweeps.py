@@ -1,5 +1,7 @@
 """The thesis's sweeps, its stages one at a time, and its speaker-dependent protocol."""
 
+from pathlib import Path
+
 import numpy as np
 
 from benchmarks.papers.bench import Bench, drawn, halved
@@ -8,8 +10,9 @@ from benchmarks.papers.pairs import FEWER, OURS, PAIRS, THEIRS
 from brogue.corpus.folds import Fold
 from brogue.lab.features import Source, load_frames
 from brogue.lab.intervals import bootstrap
-from brogue.lab.material import WHOLE
+from brogue.lab.material import WHOLE, Material
 from brogue.lab.protocols import Division, Part
+from brogue.lab.workers import Workers
 from brogue.methods.arrays import sample_rows
 from brogue.methods.genetic_kmeans import genetic_kmeans
 from brogue.methods.gmm import SEARCH_FRAMES
@@ -33,7 +36,8 @@ DEPENDENT_REPEATS = 4
 ON_PAIR = f"Arabic against American, {FEWER} repeats."
 
 
-def features_and_sizes(bench: Bench) -> Section:
+def features_and_sizes(data: Path, workers: Workers) -> Section:
+    bench = Bench(data, workers)
     bench.materials([Source(name) for name in FEATURES], PAIR)
     by_features = {name: bench.halves("gmm", Source(name), PAIR, FEWER) for name in FEATURES}
     sizes = [
@@ -53,21 +57,20 @@ def features_and_sizes(bench: Bench) -> Section:
     return Section("Features and sizes", parts, [beats("39 MFCCs beat 12", gap)])
 
 
-def variations(bench: Bench) -> np.ndarray:
-    """Mean squared distance (draws, 3) by plain, genetic and NSES k-means, at NSES's largest K."""
-    material, rows = bench.material(Source(OURS), PAIR), []
-    for seed in range(FEWER):
-        random = np.random.default_rng(seed)
-        files = [material.files[WHOLE][row] for row in drawn(material, seed)[0]]
-        frames = sample_rows([load_frames(file) for file in files], SEARCH_FRAMES, random)
-        found = nses_front(frames, NsesOptions(), random)[-1].centroids
-        count = len(found)
-        starts = kmeans(frames, count, random), genetic_kmeans(frames, count, 10, 30, random), found
-        rows.append([Lloyd(frames)(start, 0)[1] / len(frames) for start in starts])
-    return np.array(rows)
+def variations(job: tuple[Material, int]) -> list[float]:
+    """Total squared distance by plain, genetic and NSES k-means, at NSES's largest K."""
+    material, seed = job
+    random = np.random.default_rng(seed)
+    files = [material.files[WHOLE][row] for row in drawn(material, seed)[0]]
+    frames = sample_rows([load_frames(file) for file in files], SEARCH_FRAMES, random)
+    found = nses_front(frames, NsesOptions(), random)[-1].centroids
+    count = len(found)
+    starts = kmeans(frames, count, random), genetic_kmeans(frames, count, 10, 30, random), found
+    return [Lloyd(frames)(start, 0)[1] for start in starts]
 
 
-def stages(bench: Bench) -> Section:
+def stages(data: Path, workers: Workers) -> Section:
+    bench = Bench(data, workers)
     methods = ("gmm", "genetic", "nses", "dml", "dml:pairs=pooled", "dml:rank=1", "lda", "fcm")
     results = {
         (method, name): bench.halves(method, Source(name), PAIR, FEWER)
@@ -83,7 +86,8 @@ def stages(bench: Bench) -> Section:
             ("The learnt metric beats LDA", "dml", "lda"),
         )
     ]
-    spread = variations(bench)
+    jobs = [(bench.material(Source(OURS), PAIR), seed) for seed in range(FEWER)]
+    spread = np.array(workers.map("Clustering", variations, jobs))
     for column, rival in enumerate(("plain", "genetic")):
         savings = 1 - spread[:, 2] / spread[:, column]
         saved = bootstrap(lambda draws, savings=savings: savings[draws].mean(), range(FEWER))
@@ -97,7 +101,8 @@ def stages(bench: Bench) -> Section:
     return Section("Each stage alone", [prose(text), table(header, rows)], claims)
 
 
-def speaker_dependent(bench: Bench) -> Section:
+def speaker_dependent(data: Path, workers: Workers) -> Section:
+    bench = Bench(data, workers)
     material = bench.material(Source(THEIRS), PAIR)
     strangers = [halved(material, seed) for seed in range(DEPENDENT_REPEATS)]
     everyone = [np.union1d(cut.rows.train, cut.rows.test) for cut in strangers]
