@@ -3,7 +3,7 @@
 import os
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -63,17 +63,17 @@ def read_manifest(path: Path) -> list[Recording]:
             f"{path}, line {pathless.line}: the path is empty. Fill it in or delete the row."
         )
     for column in {"speaker", "accent"} & rows[0].cells.keys():
-        spelling = _usual_spellings(row.cells[column] for row in rows)
-        for row in rows:
-            row.cells[column] = spelling[_folded(row.cells[column])]
+        for row, name in zip(rows, respelt([row.cells[column] for row in rows]), strict=True):
+            row.cells[column] = name
     return [
         Recording.of(path.parent / row.cells["path"].replace("\\", "/"), row.cells) for row in rows
     ]
 
 
-def _usual_spellings(names: Iterable[str]) -> dict[str, str]:
+def respelt(names: Sequence[str]) -> list[str]:
     """A stray capital or full stop must not make a new accent, nor turn one speaker into two."""
-    return {_folded(name): name for name, _ in reversed(Counter(names).most_common())}
+    usual = {_folded(name): name for name, _ in reversed(Counter(names).most_common())}
+    return [usual[_folded(name)] for name in names]
 
 
 def _folded(name: str) -> str:

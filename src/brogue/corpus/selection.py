@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from brogue.corpus.folds import speakers_by_label
-from brogue.corpus.manifest import Recording
+from brogue.corpus.manifest import Recording, respelt
 from brogue.errors import BrogueError
 
 NAMES_SHOWN = 20  # enough to spot a misspelling, and still one line
@@ -80,7 +80,7 @@ def column_of(recordings: Sequence[Recording], column: str) -> list[str]:
             f"the corpus has no '{column}' column, or it is empty. Add one, or name one of "
             f"its own{' with --label' * (column == 'accent')}: {listed(sorted(filled)) or 'none'}."
         )
-    return cells
+    return respelt(cells)
 
 
 def shuffle_labels(recordings: Sequence[Recording], seed: int) -> list[Recording]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from brogue.corpus.selection import labels_of, listed
 from brogue.errors import BrogueError
-from brogue.hearing.accent import AccentModel, find_accent_model
+from brogue.hearing.accent import BUNDLED, AccentModel, find_accent_model
 from brogue.hearing.encoder import Encoder
 from brogue.lab.answers import Answers, answer
 from brogue.lab.material import Material, gather_material
@@ -61,6 +61,9 @@ def _accent_model(choice: str, whisper: str) -> AccentModel:
     """A model of acoustic features needs no encoder, so none is fetched for it."""
     if Path(choice).is_file() and (model := AccentModel.load(Path(choice))).encoder is None:
         return model
+    if choice not in BUNDLED and not Path(choice).is_file():
+        known = (*BUNDLED, *BUILT_IN_RECOGNIZERS, *installed_recognizers())
+        raise BrogueError(f"there is no model '{choice}'. Give a model file or {listed(known)}.")
     return find_accent_model(choice, Encoder(whisper))
 
 

@@ -132,6 +132,8 @@ class Assessment:
 
     def lead_over(self, other: "Assessment") -> Interval:
         """Paired by speaker."""
+        if other is self:
+            return Interval(0.0, 0.0, 0.0)
         ours, theirs = ((d.truth, d.predicted, d.voices) for d in (self.whole, other.whole))
         return balanced_accuracy_lead(ours, theirs)
 
