@@ -1,0 +1,126 @@
+# The owner's questions about world.yaml: model-labelled, and written before the code that
+# understands them. They are for measuring only. Do not tune on them or copy them into examples.
+# An answer is right if it plays exactly `messages`, or names exactly `appointments`, or gives
+# `free`, or asks back (`asks`), and also holds the words in `says`.
+en:
+  - {q: "Did John leave any messages on Tuesday?", messages: [m9]}
+  - {q: "Has Mary called?", messages: [m8]}
+  - {q: "Anything from Ahmed?", messages: [m2]}
+  - {q: "What did Priya want?", messages: [m7]}
+  - {q: "Play me everything from John.", messages: [m1, m9]}
+  - {q: "I'd like to hear Tom Baker's voicemail.", messages: [m4]}
+  - {q: "Did my mother ring last week?", messages: [m3]}
+  - {q: "Who called yesterday?", messages: [m9, m10, m11]}
+  - {q: "Have there been any messages today?", messages: [m12, m13]}
+  - {q: "What came in on Monday?", messages: [m7, m8]}
+  - {q: "Did anybody phone over the weekend?", messages: [m5, m6]}
+  - {q: "Were there any calls yesterday evening?", messages: [m11]}
+  - {q: "Play the messages from this morning.", messages: [m12, m13]}
+  - {q: "Is there anything urgent?", messages: [m7, m12]}
+  - {q: "Just the urgent ones, please.", messages: [m7, m12]}
+  - {q: "Any important messages today?", messages: [m12]}
+  - {q: "Do I have new voicemail?", messages: [m7, m9, m10, m11, m12, m13]}
+  - {q: "Which messages haven't I listened to yet?", messages: [m7, m9, m10, m11, m12, m13]}
+  - {q: "Did anyone say anything about the contract?", messages: [m7]}
+  - {q: "Find the messages about invoices.", messages: [m2, m10]}
+  - {q: "Who mentioned the boiler?", messages: [m8]}
+  - {q: "Is there any news about my car?", messages: [m6]}
+  - {q: "Was there a message regarding a parcel?", messages: [m11]}
+  - {q: "What did Ahmed say about the invoice?", messages: [m2]}
+  - {q: "Did John say anything about his train?", messages: [m1]}
+  - {q: "Did Tom leave a message yesterday?", messages: []}
+  - {q: "Any messages about the mortgage?", messages: []}
+  - {q: "Has Helen Wilson been in touch this week?", messages: [m12]}
+  - {q: "Did Sarah leave a message?", asks: true}
+  - {q: "Let me hear what Sarah Brown said.", messages: [m10]}
+  - {q: "Have I heard from Sarah Lee?", messages: [m5]}
+  - {q: "Any messages from unknown callers?", messages: [m6, m11]}
+  - {q: "Did any of my friends call?", messages: [m4, m5]}
+  - {q: "What have the family left me this week?", messages: [m8, m9]}
+  - {q: "Did a client call on Monday?", messages: [m7]}
+  - {q: "Play the latest message.", messages: [m13]}
+  - {q: "What was the last thing John said?", messages: [m9]}
+  - {q: "How many messages did I get last week?", messages: [m1, m2, m3, m4, m5, m6]}
+  - {q: "Were there any messages on the fourth of March?", messages: [m3]}
+  - {q: "Check my voicemail from March 5th.", messages: [m4]}
+  - {q: "Who rang two days ago?", messages: [m7, m8]}
+  - {q: "Has anyone called since yesterday?", messages: [m9, m10, m11, m12, m13]}
+  - {q: "Um, did my wife, uh, leave me anything on Monday?", messages: [m8]}
+  - {q: "Could you check whether Mr. Khan called last week?", messages: [m2]}
+  - {q: "I'm waiting to hear from the garage. Have they called?", messages: [m6]}
+  - {q: "Search my messages for football tickets.", messages: [m4]}
+  - {q: "Did I miss any calls on Sunday?", messages: [m6]}
+  - {q: "Anything urgent from Priya?", messages: [m7]}
+  - {q: "Read me the message that my son left yesterday afternoon.", messages: [m9]}
+  - {q: "Did somebody call about the website in the last three days?", messages: [m12]}
+  - {q: "What's on my calendar today?", appointments: [Lunch, Budget review]}
+  - {q: "What have I got tomorrow?", appointments: [Dentist, Contract signing]}
+  - {q: "Do I have any appointments on Friday?", appointments: [Yoga]}
+  - {q: "How does Thursday look?", appointments: [Dentist, Contract signing]}
+  - {q: "What am I doing this afternoon?", appointments: [Lunch, Budget review]}
+  - {q: "Anything planned for the weekend?", appointments: [Football match]}
+  - {q: "Run through next week for me.", appointments: [Team meeting, Site visit, Flight to Paris, Yoga]}
+  - {q: "What's my next appointment?", appointments: [Lunch]}
+  - {q: "What's the first thing tomorrow?", appointments: [Dentist]}
+  - {q: "When is my dentist appointment?", appointments: [Dentist], says: "9:30"}
+  - {q: "What time is the contract signing?", appointments: [Contract signing], says: "2 "}
+  - {q: "When do I see Ahmed?", appointments: [Site visit]}
+  - {q: "When am I next meeting Tom?", appointments: [Lunch]}
+  - {q: "Where is lunch today?", appointments: [Lunch], says: Red Lion}
+  - {q: "Where am I meeting Priya?", appointments: [Contract signing], says: Station Hotel}
+  - {q: "Who is the budget review with?", appointments: [Budget review], says: Sarah Brown}
+  - {q: "When is my flight?", appointments: [Flight to Paris]}
+  - {q: "Remind me when the eye test is.", appointments: [Eye test]}
+  - {q: "What day is the birthday party?", appointments: [Birthday party], says: "27"}
+  - {q: "Are there any notes for the dentist?", appointments: [Dentist], says: insurance card}
+  - {q: "What do I need to bring to the site visit?", appointments: [Site visit], says: boots}
+  - {q: "What did I write down about the budget review?", appointments: [Budget review], says: figures}
+  - {q: "Do I have anything on the sixteenth?", appointments: [Site visit]}
+  - {q: "What's happening on March 18th?", appointments: [Flight to Paris]}
+  - {q: "What is scheduled for the day after tomorrow?", appointments: [Yoga]}
+  - {q: "Have I got any meetings on Sunday?", appointments: []}
+  - {q: "What did I have on yesterday?", appointments: [Haircut]}
+  - {q: "How many appointments do I have tomorrow?", appointments: [Dentist, Contract signing]}
+  - {q: "What's at three o'clock today?", appointments: [Budget review]}
+  - {q: "Is there anything in the diary for Monday morning?", appointments: [Team meeting]}
+  - {q: "Do I have yoga this week?", appointments: [Yoga]}
+  - {q: "Am I seeing Mary this week?", appointments: []}
+  - {q: "What have I got in April, apart from the usual?", appointments: [Eye test]}
+  - {q: "When is my meeting with Sarah?", asks: true}
+  - {q: "What's on next Friday?", asks: true}
+  - {q: "When does the football match finish?", appointments: [Football match], says: "5 "}
+  - {q: "Tell me my schedule for tomorrow afternoon.", appointments: [Contract signing]}
+  - {q: "Am I free tomorrow at two?", free: false}
+  - {q: "Am I free on Friday at ten in the morning?", free: true}
+  - {q: "Am I busy at 3 p.m. today?", free: false}
+  - {q: "Is Friday morning clear?", free: true}
+  - {q: "Do I have time at half past eleven tomorrow?", free: true}
+  - {q: "Would Saturday at four work?", free: false}
+  - {q: "Am I available on Tuesday at noon?", free: false}
+  - {q: "Is my Sunday free?", free: true}
+  - {q: "Could I fit something in at a quarter to five today?", free: true}
+  - {q: "Am I tied up on Monday at 9 a.m.?", free: false}
+  - {q: "Am I free between two and four on Friday?", free: true}
+  - {q: "Is the evening of the twenty-seventh open?", free: false}
+  - {q: "Am I free tomorrow at seven?", asks: true}
+fr:
+  - {q: "Est-ce que John a laissé un message mardi ?", messages: [m9]}
+  - {q: "Qui a appelé hier ?", messages: [m9, m10, m11]}
+  - {q: "Y a-t-il des messages urgents ?", messages: [m7, m12]}
+  - {q: "Qu'a dit Pierre ?", messages: [m13]}
+  - {q: "Quelqu'un a parlé de la livraison ?", messages: [m13]}
+  - {q: "Ma mère a-t-elle téléphoné la semaine dernière ?", messages: [m3]}
+  - {q: "Fais-moi écouter les messages de ce matin.", messages: [m12, m13]}
+  - {q: "Ai-je des nouvelles de Sarah ?", asks: true}
+  - {q: "J'ai reçu des appels le quatre mars ?", messages: [m3]}
+  - {q: "Quel est le dernier message ?", messages: [m13]}
+  - {q: "Qu'est-ce que j'ai demain ?", appointments: [Dentist, Contract signing]}
+  - {q: "Quel est mon prochain rendez-vous ?", appointments: [Lunch]}
+  - {q: "Quand est-ce que je vois Ahmed ?", appointments: [Site visit]}
+  - {q: "Quel est le programme de cet après-midi ?", appointments: [Lunch, Budget review]}
+  - {q: "À quelle heure est le yoga vendredi ?", appointments: [Yoga]}
+  - {q: "Ai-je quelque chose de prévu ce week-end ?", appointments: [Football match]}
+  - {q: "Suis-je libre demain à quatorze heures ?", free: false}
+  - {q: "Est-ce que je suis disponible vendredi matin ?", free: true}
+  - {q: "Je suis pris samedi à trois heures et demie ?", free: false}
+  - {q: "Qu'y a-t-il dans mon agenda le seize mars ?", appointments: [Site visit]}
