@@ -61,3 +61,8 @@ def test_shuffling_moves_labels_between_whole_speakers():
     assert Counter(labels_of(shuffled)) == Counter(labels_of(CORPUS))
     assert len({(each.speaker, each.accent) for each in shuffled}) == 30
     assert sum(a.accent == b.accent for a, b in zip(shuffled, CORPUS, strict=True)) < 45
+
+
+def test_a_stray_capital_in_another_label_column_makes_no_new_class():
+    stray = Recording.of(Path("stray.wav"), {"speaker": "stray", "sex": "F"})
+    assert set(labels_of(select([*CORPUS, stray], Selection("sex")))) == {"f", "m"}

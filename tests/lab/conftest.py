@@ -6,6 +6,7 @@ import json
 import numpy as np
 import pytest
 import soundfile
+from browser import browser  # noqa: F401
 from scipy.signal import lfilter, resample
 
 from brogue.audio.reading import read_audio

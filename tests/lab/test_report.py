@@ -1,4 +1,3 @@
-import shutil
 from html.parser import HTMLParser
 
 import pytest
@@ -43,21 +42,6 @@ def report(brogue, accented_rows, manifest_of, tmp_path):
     path, methods = tmp_path / "report.html", "dml-nses:generations=2:components=8,lda"
     assert brogue("compare", manifest_of(rows), "--methods", methods, "--report", path)[0] == 0
     return path
-
-
-@pytest.fixture
-def browser():
-    webdriver = pytest.importorskip("selenium.webdriver", reason="needs selenium")
-    program, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (program and driver):
-        pytest.skip("needs Debian's chromium and chromium-driver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = program
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    for flag in ("--headless", "--no-sandbox", "--autoplay-policy=no-user-gesture-required"):
-        options.add_argument(flag)
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chrome:
-        yield chrome
 
 
 def test_the_page_stands_alone_and_users_text_stays_text(report):

@@ -5,10 +5,13 @@ import sys
 import pytest
 
 from brogue.corpus.selection import Selection
+from brogue.errors import BrogueError
 from brogue.hearing.accent import AccentModel
-from brogue.lab.evaluation import evaluate
+from brogue.lab.evaluation import evaluate, is_recognizer
 from brogue.lab.settings import Settings
 from brogue.lab.workers import Workers
+from brogue.modelfiles.format import ModelFile, save_model
+from brogue.modelfiles.installed import recognizer_path
 
 WITHOUT_TORCH = (
     "import sys; sys.modules['torch'] = None; from brogue.cli.main import main; sys.exit(main())"
@@ -24,7 +27,7 @@ def model(brogue, accented, tmp_path):
 
 def test_training_uses_the_train_side_and_evaluation_the_test_side(brogue, accented, model):
     assert AccentModel.load(model).card["speakers"] == 8
-    status, (record,), _ = brogue("evaluate", accented, "--accent-model", model, "--json")
+    status, (record,), _ = brogue("evaluate", model, "--json", accented)
     assert (status, record["balanced_accuracy"], record["speakers"]) == (0, 1, 4)
     assert not record["leaky"]
 
@@ -74,9 +77,20 @@ def test_the_call_path_gives_the_labs_probabilities_without_torch(
     assert heard == pytest.approx(expected, abs=1e-3)
 
 
+def test_recognisers_are_told_from_accent_models(model, tmp_path, monkeypatch):
+    monkeypatch.setenv("BROGUE_HOME", str(tmp_path))
+    save_model(recognizer_path("mine"), ModelFile("adapter", {}, {}))
+    assert all(is_recognizer(str(n), "small") for n in ("stock", "Mine", recognizer_path("mine")))
+    assert not any(is_recognizer(name, "small") for name in ("default", "open", str(model)))
+    with pytest.raises(BrogueError, match=r"no model 'defualt'.*default, open, auto.*mine"):
+        is_recognizer("defualt", "small")
+
+
 def test_the_bundled_model_is_scored_on_real_speakers(brogue, shared_data):
     chosen = "--accents", "american,indian", "--speakers", 4, "--recordings", 1
-    status, (record,), _ = brogue("evaluate", shared_data / "commonvoice", *chosen, "--json")
+    corpus = shared_data / "commonvoice"
+    status, (record,), _ = brogue("evaluate", "default", corpus, *chosen, "--json")
     assert status == 0
     assert len(record["classes"]) == len(record["confusion"]) > 2 == len(record["recall"])
+    assert "~unlisted" not in record["classes"]
     assert record["balanced_accuracy"] > 2 * record["chance"]

@@ -79,7 +79,7 @@ def _add_evaluate(evaluate: ArgumentParser) -> None:
         "scored",
         metavar="[MODEL]",
         help="for accuracy, an accent model (default: --accent-model); for word error rates, a "
-        "recogniser: auto, pooled, stock, or the name or file of one that you trained",
+        "recogniser: auto, pooled, stock, another's name or file, or several with commas",
     )
     # With nargs="?" instead, an option between the two would make argparse refuse the second.
     scored.required = lab_options.add_corpus(evaluate).required = False
@@ -128,15 +128,19 @@ def _train(args: Namespace) -> int:
     return show_study(trained.study, args)
 
 
+def _first_model(text: str) -> str:
+    return text if Path(text).is_file() else text.partition(",")[0].strip()
+
+
 def _evaluate(args: Namespace) -> int:
     from brogue.cli.lab_output import show_study, workers_with_progress
-    from brogue.lab.evaluation import evaluate, names_recognizer
+    from brogue.lab.evaluation import evaluate, is_recognizer
 
     if args.scored is None:
         raise BrogueError("name a corpus to score on: brogue evaluate [MODEL] CORPUS")
     if args.corpus is None:
         args.scored, args.corpus = args.accent_model, Path(args.scored)
-    elif names_recognizer(args.scored):
+    elif is_recognizer(_first_model(args.scored), args.model):
         return adapting.evaluate(args)
     elif args.accent_model not in ("default", args.scored):
         raise BrogueError(f"both {args.scored} and {args.accent_model} are named. Give one model.")

@@ -64,35 +64,35 @@ def _tables(study: Study, columns: Sequence[str]) -> Iterator[str]:
         "calibration error",
         "training",
     ]
-    yield _aligned([header, *([*_ranked(each, best), flags] for each in study.ranking)])
+    yield aligned([header, *([*_ranked(each, best), flags] for each in study.ranking)])
     if len(study.ranking) == 1:
-        yield _aligned(
+        yield aligned(
             [["class", "recall"], *([c, f"{100 * r:.1f}"] for c, r in best.recall.items())]
         )
     for column in columns:
         rows = [
-            [groups[0].name, str(groups[0].speakers), *(_points(g.accuracy) for g in groups), flags]
+            [groups[0].name, str(groups[0].speakers), *(points(g.accuracy) for g in groups), flags]
             for groups in zip(*(breakdown(each, column) for each in study.ranking), strict=True)
         ]
-        yield _aligned([[column, "speakers", *titles], *rows])
+        yield aligned([[column, "speakers", *titles], *rows])
 
 
 def _ranked(each: Assessment, best: Assessment) -> list[str]:
     return [
         each.title,
         each.features,
-        _points(each.accuracy),
-        "" if each is best else _points(each.lead_over(best), "+.1f"),
-        _points(each.calibration_error),
+        points(each.accuracy),
+        "" if each is best else points(each.lead_over(best), "+.1f"),
+        points(each.calibration_error),
         "" if each.train_seconds is None else f"{each.train_seconds:.1f} s",
     ]
 
 
-def _points(interval: Interval, spec: str = ".1f") -> str:
+def points(interval: Interval, spec: str = ".1f") -> str:
     return format(interval, spec.replace("f", "%")).replace("%", "")
 
 
-def _aligned(rows: list[list[str]]) -> str:
+def aligned(rows: list[list[str]]) -> str:
     """The first row is the header. A column that is empty below it is left out."""
     columns = [c for c in zip_longest(*rows, fillvalue="") if any(c[1:])]
     padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]

@@ -8,6 +8,7 @@ from brogue.corpus.selection import labels_of, listed
 from brogue.errors import BrogueError
 from brogue.hearing.accent import BUNDLED, AccentModel, find_accent_model
 from brogue.hearing.encoder import Encoder
+from brogue.hearing.recognizers import bundled_adapters
 from brogue.lab.answers import Answers, answer
 from brogue.lab.material import Material, gather_material
 from brogue.lab.preparation import Corpus, prepare_corpus
@@ -18,7 +19,7 @@ from brogue.lab.training import marks_of
 from brogue.lab.validation import HeldOut
 from brogue.lab.workers import Workers
 from brogue.methods.registry import method_name
-from brogue.modelfiles.format import load_model
+from brogue.modelfiles.format import kind_of
 from brogue.modelfiles.installed import BUILT_IN_RECOGNIZERS, installed_recognizers
 
 JOBS_PER_WORKER = 8  # enough for steady progress; each job is sent the list of all files
@@ -46,24 +47,24 @@ def evaluate(
     return Study(corpus, _protocol(model, corpus), [assessment], settings.line, settings.seed)
 
 
-def names_recognizer(choice: str) -> bool:
-    """Whether `choice` is to be judged by its words, and not by its accents."""
-    if choice.lower() in (*BUILT_IN_RECOGNIZERS, *installed_recognizers()):
-        return True
-    try:
-        load_model(Path(choice), "accent")
-    except BrogueError:
-        return Path(choice).is_file()
-    return False
+def is_recognizer(choice: str, whisper: str) -> bool:
+    """Whether `choice` is judged by its words, and not by its accents. It must be one of them."""
+    named = [*BUILT_IN_RECOGNIZERS, *installed_recognizers()]
+    if choice.lower() in named or choice in BUNDLED:
+        return choice not in BUNDLED
+    if Path(choice).is_file():
+        return kind_of(Path(choice)) != "accent"
+    named += bundled_adapters(Encoder(whisper))
+    if choice.lower() not in named:
+        known = ", ".join(dict.fromkeys([*BUNDLED, *named]))
+        raise BrogueError(f"there is no model '{choice}'. Give a model file, or one of {known}.")
+    return True
 
 
 def _accent_model(choice: str, whisper: str) -> AccentModel:
     """A model of acoustic features needs no encoder, so none is fetched for it."""
     if Path(choice).is_file() and (model := AccentModel.load(Path(choice))).encoder is None:
         return model
-    if choice not in BUNDLED and not Path(choice).is_file():
-        known = (*BUNDLED, *BUILT_IN_RECOGNIZERS, *installed_recognizers())
-        raise BrogueError(f"there is no model '{choice}'. Give a model file or {listed(known)}.")
     return find_accent_model(choice, Encoder(whisper))
 
 

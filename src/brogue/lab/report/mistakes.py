@@ -32,7 +32,7 @@ def worst_errors(study: Study, count: int) -> list[Content]:
             tag("td", f"{shown[0].classes[p.argmax()]} {p.max():.0%}", class_="behind" * bool(miss))
             for p, miss in zip(opinions[:, place], wrong[:, place], strict=True)
         )
-        lines.append([_player(recording, study.line), recording.accent, *verdicts])
+        lines.append([player(recording, study.line), recording.accent, *verdicts])
     if not lines:
         return [note("No recording was named wrongly.")]
     return [
@@ -52,7 +52,7 @@ def _by_recording(assessment: Assessment) -> np.ndarray:
     return sums / counts[:, None]
 
 
-def _player(recording: Recording, line: Line | None) -> Content:
+def player(recording: Recording, line: Line | None) -> Content:
     import soundfile
 
     audio, encoded = heard_sound(recording, line).excerpt(0, PLAYED_SECONDS), io.BytesIO()
