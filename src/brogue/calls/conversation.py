@@ -4,6 +4,7 @@ import asyncio
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from brogue.calls.hearing import Hearing
@@ -42,13 +43,18 @@ class Conversation:
         self._message: Tape | None = None
 
     async def hold(self, dialogue: Dialogue) -> Outcome:
-        event: Event = None
+        resume = partial(dialogue.send, None)
         while True:
             try:
-                action = dialogue.send(event)
+                action = resume()
             except StopIteration as end:
                 return end.value
-            event = await self.perform(action)
+            try:
+                resume = partial(dialogue.send, await self.perform(action))
+            except Exception as error:
+                if not isinstance(action, actions.Do):
+                    raise
+                resume = partial(dialogue.throw, error)
 
     async def perform(self, action: Action) -> Event:
         match action:
@@ -60,6 +66,15 @@ class Conversation:
                 return await self._take_message(seconds)
             case actions.Transfer():
                 return await self._transfer(action)
+            case actions.Do(work):
+                return await asyncio.to_thread(work)
+            case actions.HearWith(hear):
+                self._turns.hear = hear
+            case actions.Deafen(on):
+                self._line.is_deaf = on
+                self._turns.abandon()
+                if not on:
+                    self._line.keys.clear()
             case actions.NoteKeys(keys):
                 await self._journal.add("key", keys)
             case actions.Note(fields):
@@ -98,7 +113,7 @@ class Conversation:
             if turn and turn.sentences:
                 self._speech_ended = line.ear.voiced_at
                 await self._journal.add_heard("speech", turn)
-                return actions.Said(turn.sentences, turn.meaning, cut_at)
+                return actions.Said(turn.sentences, turn.meaning, cut_at, turn.heard)
             if line.keys:
                 self._turns.abandon()
                 return actions.Pressed(line.keys.popleft())
@@ -133,7 +148,7 @@ class Conversation:
     async def _play(self, utterance: Utterance) -> None:
         ended, self._speech_ended = self._speech_ended, None
         reply_ms = None if ended is None else round((self._now() - ended) * 1000)
-        await self._journal.add("prompt", utterance.text, reply_ms)
+        await self._journal.add("prompt", utterance.logged, reply_ms, shown=utterance.text)
         await self._line.play(utterance.samples)
 
     async def _take_message(self, seconds: float) -> bool:

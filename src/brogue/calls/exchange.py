@@ -23,7 +23,11 @@ CLOSE_WAIT = 5.0  # seconds; a far end that has stopped reading cannot be told a
 
 class Exchange:
     def __init__(
-        self, services: Services, dialogue: Callable[[Leg], Dialogue], finished: Hook, changed: Hook
+        self,
+        services: Services,
+        dialogue: Callable[[Leg, CallRecord], Dialogue],
+        finished: Hook,
+        changed: Hook,
     ) -> None:
         self.settings, self.draining = services.settings, False
         self._services, self._dialogue = services, dialogue
@@ -69,7 +73,7 @@ class Exchange:
         journal.note()
         outcome: Outcome
         try:
-            dialogue = self._dialogue(leg)
+            dialogue = self._dialogue(leg, journal.record)
             outcome, detail = await take_call(leg, dialogue, journal, self._services, self._stop)
         except Malformed as error:
             outcome, detail = "error", str(error)

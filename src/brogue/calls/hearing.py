@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from brogue.api import Router
-from brogue.dialogue.actions import Meaning, Understand
+from brogue.dialogue.actions import Hear, Meaning, Understand
 from brogue.hearing.listener import Heard
 
 
@@ -37,23 +37,31 @@ class Hearing:
     def has_room(self) -> bool:
         return len(self._jobs) < self._workers
 
+    def hear(self, samples: np.ndarray, earlier: Heard | None) -> Heard:
+        return self._router.listener.hear([samples], self._router.accents, earlier=earlier)
+
     def extend(
-        self, so_far: Understanding, chunks: Sequence[np.ndarray], understand: Understand
+        self,
+        so_far: Understanding,
+        chunks: Sequence[np.ndarray],
+        hear: Hear,
+        understand: Understand,
     ) -> asyncio.Future[Understanding]:
         """Add `chunks` to a turn. Cancelling the result drops the job, unless it has begun."""
-        job = self._pool.submit(self._extend, so_far, np.concatenate(chunks), understand)
+        job = self._pool.submit(_extend, so_far, np.concatenate(chunks), hear, understand)
         self._jobs.add(job)
+        result = asyncio.wrap_future(job)
         job.add_done_callback(self._jobs.discard)
-        return asyncio.wrap_future(job)
+        return result
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
-    def _extend(
-        self, so_far: Understanding, samples: np.ndarray, understand: Understand
-    ) -> Understanding:
-        router = self._router
-        heard = router.listener.hear([samples], router.accents, earlier=so_far.heard)
-        sentences = (*so_far.sentences, *(segment.text for segment in heard.segments))
-        meaning = understand(sentences) if sentences else Meaning()
-        return Understanding(heard if heard.segments else so_far.heard, sentences, meaning)
+
+def _extend(
+    so_far: Understanding, samples: np.ndarray, hear: Hear, understand: Understand
+) -> Understanding:
+    heard = hear(samples, so_far.heard)
+    sentences = (*so_far.sentences, *(segment.text for segment in heard.segments))
+    meaning = understand(sentences) if sentences else Meaning()
+    return Understanding(heard if heard.segments else so_far.heard, sentences, meaning)

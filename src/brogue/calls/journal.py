@@ -37,11 +37,14 @@ class Journal:
         except Exception:  # A fault in a watcher must not end the call.
             log.exception("a watcher of call %s failed", self.record.id)
 
-    async def add(self, kind: Any, text: str, reply_ms: float | None = None) -> None:
+    async def add(
+        self, kind: Any, text: str, reply_ms: float | None = None, shown: str = ""
+    ) -> None:
+        """`shown` is for the caller's own screen, where it differs from what may be logged."""
         turn = Turn(self._seconds(), kind, text, reply_ms)
         self.note(turns=(*self.record.turns, turn))
         if self._show:
-            await self._show(turn)
+            await self._show(replace(turn, text=shown or text))
 
     async def add_heard(self, kind: str, turn: Understanding) -> None:
         if turn.sentences and (heard := turn.heard):

@@ -25,6 +25,7 @@ class Line:
         self.tapes: list[Tape] = []
         self.wake = asyncio.Event()
         self.may_be_idle = False  # as while a transfer rings
+        self.is_deaf = False
         self._leg, self._idle_seconds = leg, limits.idle_seconds
         self._now = asyncio.get_running_loop().time
         self._received_at = self._filled_to = self._now()
@@ -76,6 +77,8 @@ class Line:
                 timer.cancel()
 
     def _feed(self, pcm: np.ndarray, lost: bool = False) -> None:
+        if self.is_deaf:
+            pcm, lost = np.zeros_like(pcm), True
         for chunk in self.ear.feed(pcm, self._now(), lost):
             for tape in self.tapes:
                 tape.write(chunk)

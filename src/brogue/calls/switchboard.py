@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from contextlib import AsyncExitStack
-from datetime import UTC, datetime
 from pathlib import Path
 
 from fastapi import APIRouter
@@ -36,6 +36,7 @@ LAST_REQUEST_SECONDS = 2.0
 class Switchboard:
     """`finished` gets every call once, in a worker thread. `changed` must not block.
 
+    `dialogue` makes each call's dialogue, if it is not to be the router's.
     Mount `private_routes` behind the token. `public_routes` check their callers themselves.
     """
 
@@ -49,8 +50,10 @@ class Switchboard:
         finished: Hook,
         changed: Hook = lambda record: None,
         workers: int | None = None,
+        dialogue: Callable[[CallRecord], Dialogue] | None = None,
     ) -> None:
         self._router, self._settings, self._tickets = router, settings, tickets
+        self._other_dialogue = dialogue
         self._prompts = PromptLibrary(settings.prompts.voice, settings.prompts.recordings)
         self._hearing = Hearing(router, workers or usable_cores())
         services = Services(settings, self._hearing, self._prompts, audio_folder)
@@ -77,8 +80,20 @@ class Switchboard:
         """Whether a caller's turn is being heard, or waiting to be. Any thread may ask."""
         return self._hearing.is_busy
 
+    def prepare_prompts(self) -> None:
+        try:
+            self._prompts.prepare(phrases(self._settings.prompts).values())
+        except BrogueError as error:
+            raise BrogueError(
+                f"cannot speak the prompts: {str(error).rstrip('.')}. "
+                "Or record them (`prompts.recordings`)."
+            ) from error
+        self.prepare(self._router.classifier.routes)
+
     def prepare(self, routes: Routes) -> None:
         """Make the routes' names ready to be spoken. It blocks; call it before they are used."""
+        if self._other_dialogue:
+            return
         try:
             self._prompts.prepare(route_prompts(routes))
         except BrogueError as error:
@@ -124,16 +139,12 @@ class Switchboard:
 
     def _warm_up(self) -> None:
         """The first caller should not be the one who waits for models to load."""
-        try:
-            self._prompts.prepare(phrases(self._settings.prompts).values())
-        except BrogueError as error:
-            raise BrogueError(
-                f"cannot speak the prompts: {str(error).rstrip('.')}. "
-                "Or record them (`prompts.recordings`)."
-            ) from error
-        self.prepare(self._router.classifier.routes)
+        if not self._other_dialogue:
+            self.prepare_prompts()
         self._router.route(read_audio(min(SAMPLES_FOLDER.glob("*.wav"))))
 
-    def _dialogue(self, leg: Leg) -> Dialogue:
+    def _dialogue(self, leg: Leg, record: CallRecord) -> Dialogue:
+        if self._other_dialogue:
+            return self._other_dialogue(record)
         dialogue = RouterDialogue(self._router.classifier, self._settings, self._prompts.has)
-        return dialogue.run(datetime.now(UTC), leg.failed)
+        return dialogue.run(record.started, leg.failed)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from brogue.calls.ear import Ear
 from brogue.calls.hearing import Hearing, Understanding
 from brogue.calls.settings import LimitSettings
-from brogue.dialogue.actions import Understand
+from brogue.dialogue.actions import Hear, Understand
 from brogue.hearing.windows import CHUNK_SECONDS
 
 EARLY_PAUSE = 0.125  # seconds; longer than the stops inside words
@@ -28,6 +28,7 @@ class Turns:
         self, ear: Ear, hearing: Hearing, limits: LimitSettings, wake: asyncio.Event
     ) -> None:
         self._ear, self._hearing, self._limits, self._wake = ear, hearing, limits, wake
+        self.hear: Hear = hearing.hear
         self._settled, self._settled_chunks = Understanding(), 0
         self._attempt: _Attempt | None = None
         self._is_last = False  # whether the attempt stands, whatever is said after it
@@ -65,7 +66,7 @@ class Turns:
         self._reset(self._settled)
 
     def _start(self, understand: Understand) -> _Attempt:
-        result = self._hearing.extend(self._settled, self._ear.chunks, understand)
+        result = self._hearing.extend(self._settled, self._ear.chunks, self.hear, understand)
         result.add_done_callback(lambda _: self._wake.set())
         return _Attempt(result, len(self._ear.chunks), self._ear.voiced)
 

@@ -8,12 +8,16 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import numpy as np
+
+from brogue.hearing.listener import Heard
 from brogue.speech.prompts import Prompt
 
 Outcome = Literal[
     "transferred",  # to a route
     "fallback",  # to the person who takes what cannot be routed
     "voicemail",
+    "assisted",  # the assistant said goodbye after helping
     "closed",  # outside opening hours, with no message left
     "unresolved",  # told goodbye: not understood, or nobody to pass the call to
     "abandoned",  # the caller hung up first
@@ -31,6 +35,7 @@ class Meaning:
 
 
 Understand = Callable[[Sequence[str]], Meaning]
+Hear = Callable[[np.ndarray, Heard | None], Heard]  # from 16 kHz samples, and the turn before
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,27 @@ class Transfer:
 
 
 @dataclass(frozen=True)
+class Do:
+    """Run slow `work` in a thread. Its result, or its error, comes back to the dialogue."""
+
+    work: Callable[[], Any]
+
+
+@dataclass(frozen=True)
+class HearWith:
+    """Hear the rest of this call in another way, such as with the caller's own profile."""
+
+    hear: Hear
+
+
+@dataclass(frozen=True)
+class Deafen:
+    """While on, only keys arrive: a PIN's tones, or a PIN said aloud, reach no tape and no log."""
+
+    on: bool
+
+
+@dataclass(frozen=True)
 class Note:
     """Set these fields of the call's record."""
 
@@ -96,6 +122,7 @@ class Said:
     sentences: tuple[str, ...]
     meaning: Any  # as `understand` returned it
     cut_at: int | None = None
+    heard: Heard | None = None
 
 
 @dataclass(frozen=True)
@@ -108,6 +135,6 @@ class Silence:
     pass
 
 
-Action = Say | Ask | TakeMessage | Transfer | Note | NoteKeys | Expect
-Event = Said | Pressed | Silence | bool | None
+Action = Say | Ask | TakeMessage | Transfer | Do | HearWith | Deafen | Note | NoteKeys | Expect
+Event = Any  # Said, Pressed or Silence after `Ask`; otherwise as each action says
 Dialogue = Generator[Action, Event, Outcome]

@@ -18,5 +18,5 @@ PHRASES = {
     "voicemail": "Please leave a message after the tone.",
     "message_saved": "Your message has been saved.",
     "nobody": "Please try again later.",
-    "goodbye": "Goodbye.",
+    "goodbye": "Thank you for calling, and goodbye.",
 }

@@ -32,6 +32,7 @@ from brogue.speech.prompts import Prompt
 MOST_TRIES = 3  # at any one step, so that chatter or a stuck key cannot keep a call going round
 LONGEST_MENU = 10  # keys read out to a caller who cannot be heard
 NEXT_KEY_SECONDS = 2.0  # to wait when one route's key is the start of another's
+UPSET = ("angry", "disgusted", "fearful")  # such a caller gets a person in place of a question
 
 Returned = TypeVar("Returned")
 Step = Generator[Action, Event, Returned]
@@ -92,6 +93,8 @@ class RouterDialogue:
                 reading = yield from self._take(event)
                 if choice := self._settled(reading):
                     return choice
+                if _is_upset(event) and self._settings.fallback.transfer:
+                    break
                 if not reading.small_talk:
                     return (yield from self._clarify(reading))
                 prompts = self._say("what_about")
@@ -242,3 +245,8 @@ class RouterDialogue:
         ]
         sayable = [entry for entry in entries if all(map(self._can_say, entry))]
         return [prompt for entry in sayable[:LONGEST_MENU] for prompt in entry]
+
+
+def _is_upset(event: Said) -> bool:
+    emotion = event.heard.emotion if event.heard else None
+    return emotion is not None and emotion.label in UPSET

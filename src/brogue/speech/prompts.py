@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -22,10 +22,16 @@ SENTENCE_GAP, WORD_GAP = 0.3, 0.08  # seconds of silence between prompts
 
 @dataclass(frozen=True)
 class Prompt:
-    """`name` is that of the user's recording which may replace it, without the suffix."""
+    """`name` is that of the user's recording which may replace it, without the suffix.
+
+    `samples` (8 kHz) are for audio that the dialogue has made or loaded itself.
+    `logged` stands for a private `text` in the call's record.
+    """
 
     text: str
     name: str
+    samples: np.ndarray | None = field(default=None, compare=False)
+    logged: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +39,7 @@ class Utterance:
     """Prompts joined into one stretch of 8 kHz audio. `starts` are theirs, in seconds."""
 
     text: str
+    logged: str
     samples: np.ndarray
     starts: tuple[float, ...]
 
@@ -67,10 +74,11 @@ class PromptLibrary:
         for prompt in prompts:
             parts.append(np.zeros(round(gap * TELEPHONE_RATE), np.float32))
             starts.append(sum(map(len, parts)) / TELEPHONE_RATE)
-            parts.append(self._samples[prompt])
+            parts.append(self._samples[prompt] if prompt.samples is None else prompt.samples)
             gap = SENTENCE_GAP if prompt.text.endswith((".", "?", "!")) else WORD_GAP
         text = " ".join(prompt.text for prompt in prompts)
-        return Utterance(text, np.concatenate(parts), tuple(starts))
+        logged = " ".join(p.text if p.logged is None else p.logged for p in prompts)
+        return Utterance(text, logged, np.concatenate(parts), tuple(starts))
 
     def _recorded(self) -> dict[str, Path]:
         if not (folder := self._recordings):

@@ -21,12 +21,16 @@ from brogue.modelfiles.download import download
 VOICES = "rhasspy/piper-voices"
 LJSPEECH, JOHN, CORI = "en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high"
 PROMPT_LEVEL = 0.07  # RMS of speech, -23 dB of full scale: usual on a telephone line
-AUDIBLE = 0.02  # of the peak; what is fainter at either end would only delay the reply
+AUDIBLE = 0.005  # of the peak; what is fainter at either end would only delay the reply
+# Slower and steadier than a voice's own manner, which swallows a name that is said alone.
+PROMPT_MANNER = {"length_scale": 1.15, "noise_scale": 0.4, "noise_w_scale": 0.4}
 
 
-def speak(voice: str, text: str) -> Audio:
+def speak(voice: str, text: str, **manner: Any) -> Audio:
     """In this process, with a quarter of a second of silence around each sentence."""
-    sentences = list(_voice(voice).synthesize(text))
+    from piper import SynthesisConfig
+
+    sentences = list(_voice(voice).synthesize(text, SynthesisConfig(**manner)))
     rate = sentences[0].sample_rate if sentences else TELEPHONE_RATE
     pause = np.zeros(rate // 4, np.float32)
     parts = [part for sentence in sentences for part in (sentence.audio_float_array / 2, pause)]
@@ -77,7 +81,7 @@ def _voice(voice: str) -> Any:
 def _render_here(voice: str, texts: Mapping[str, str]) -> None:
     for path, text in texts.items():
         with replacing(Path(path)) as partial:
-            samples = as_prompt(speak(voice, text))
+            samples = as_prompt(speak(voice, text, **PROMPT_MANNER))
             soundfile.write(partial, samples, TELEPHONE_RATE, "ULAW", format="WAV")
 
 

@@ -1,4 +1,4 @@
-"""Calls from the console's microphone and from `brogue call`. docs/browser.md has the messages."""
+"""Calls from the console's microphone and from `brogue call`. See docs/browser-calls.md."""
 
 import asyncio
 from dataclasses import asdict
@@ -9,13 +9,12 @@ from fastapi import APIRouter, WebSocket, status
 from pydantic import BaseModel, Field, TypeAdapter
 
 from brogue.audio.clip import TELEPHONE_RATE
+from brogue.calls.caller import STREAM_PATH
 from brogue.calls.exchange import Exchange
 from brogue.calls.leg import Malformed, checked_key, pcm_from
 from brogue.calls.record import CallRecord, Turn
 from brogue.calls.transports.websocket import START_SECONDS, WebSocketLeg
 from brogue.result import verdict_json
-
-PATH = "/calls/stream"
 
 
 class _Start(BaseModel):
@@ -88,7 +87,7 @@ class BrowserLeg(WebSocketLeg):
 def routes(exchange: Exchange) -> APIRouter:
     router = APIRouter()
 
-    @router.websocket(PATH)
+    @router.websocket(STREAM_PATH)
     async def stream(socket: WebSocket) -> None:
         await socket.accept()
         leg = BrowserLeg(socket)
