@@ -13,12 +13,12 @@ TOKEN = "a-token-for-the-tests-only"
 PATIENCE = 120  # seconds; only a failing test waits this long
 
 
-def eventually(condition, seconds=PATIENCE):
+def eventually(condition, seconds=PATIENCE, pause=0.05):
     """The first true value of `condition`."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "it never came true"
-        time.sleep(0.05)
+        time.sleep(pause)
     return value
 
 

@@ -26,10 +26,11 @@ def add_commands(commands: _SubParsersAction) -> None:
     serve.add_argument("--recognizer", metavar="NAME", help="auto, pooled, stock or a name")
     serve.add_argument("--languages", metavar="CODES", help="such as en,fr; the first is the usual")
     serve.add_argument("--vocabulary", metavar="WORDS", help="names to favour, with commas")
+    serve.add_argument("--emotion", action="store_true", help="also say how the caller sounds")
     options.add_model(serve)
     options.add_threads(serve)
     serve.add_argument("--json", action="store_true", help="print the addresses as a line of JSON")
-    serve.set_defaults(model=None)
+    serve.set_defaults(model=None, emotion=None)
 
     init = _command(commands, "init", "write a config and a routes file to start from")
     init.add_argument(

@@ -122,6 +122,6 @@ def _row(call: LoggedCall) -> dict[str, Any]:
     return {name: storable(v) if isinstance(v, str) else v for name, v in row.items()}
 
 
-def _call(row: Row[Any]) -> LoggedCall:
+def _call(row: Row[*tuple[Any, ...]]) -> LoggedCall:
     turns = tuple(LoggedTurn(**turn) for turn in row.turns)
     return LoggedCall(**{**row._asdict(), "turns": turns, "audio": tuple(row.audio)})

@@ -49,6 +49,8 @@ class Database:
         try:
             with self.engine.begin() as connection:
                 yield connection
+        except (exc.DataError, exc.IntegrityError) as error:
+            raise BrogueError("the database refused this change. Reload and try again.") from error
         except (exc.DBAPIError, exc.TimeoutError) as error:
             cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
             raise DatabaseDown(

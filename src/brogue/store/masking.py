@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 CARD_DIGITS = 13  # the shortest card number; nearly all phone numbers are shorter
 GROUP_DIGITS = 4  # what a caller reads in one breath
+PHONE_DIGITS = 10  # Twice this is longer than any card number.
+TALK_WORDS = 6  # between two groups, as in "hang on, let me see"
 MASK = "[number hidden]"
 
 _UNITS = (
@@ -44,6 +47,10 @@ class _Word:
     start: int
     end: int
     spelling: str
+    order: int  # among the words of all the texts
+
+
+Run = list[_Word]
 
 
 def mask_cards(text: str, shortest: int = CARD_DIGITS) -> str:
@@ -53,22 +60,46 @@ def mask_cards(text: str, shortest: int = CARD_DIGITS) -> str:
 def mask_turns(texts: Sequence[str], shortest: int = CARD_DIGITS) -> list[str]:
     """What one caller said or keyed, in order: a number may run on from one turn to the next."""
     spans: list[list[tuple[int, int]]] = [[] for _ in texts]
-    for run in _runs(texts):
-        if _count_digits([word.spelling for word in run]) >= shortest:
-            starts = {word.text: word.start for word in reversed(run)}
-            for place, end in {word.text: word.end for word in run}.items():
-                spans[place].append((starts[place], end))
+    for number in _numbers(texts):
+        if sum(map(_length, number)) >= shortest:
+            for run in number:
+                starts = {word.text: word.start for word in reversed(run)}
+                for place, end in {word.text: word.end for word in run}.items():
+                    spans[place].append((starts[place], end))
     return [_hidden(text, found) for text, found in zip(texts, spans, strict=True)]
 
 
-def _runs(texts: Sequence[str]) -> Iterator[list[_Word]]:
+def _numbers(texts: Sequence[str]) -> Iterator[list[Run]]:
+    """Runs that may be one number: a card's groups of four stay together through a little talk."""
+    number: list[Run] = []
+    for run in filter(None, _runs(texts)):
+        if number and not (
+            _length(number[-1]) % GROUP_DIGITS == _length(run) % GROUP_DIGITS == 0
+            and run[0].order - number[-1][-1].order <= TALK_WORDS + 1
+        ):
+            yield number
+            number = []
+        number.append(run)
+    yield number
+
+
+def _length(run: Run) -> int:
+    """In digits. A phone number that is said twice, as in many a voicemail, counts once."""
+    words = [word.spelling for word in run]
+    half = words[: len(words) // 2]
+    is_repeated = words == half * 2 and _count_digits(half) >= PHONE_DIGITS
+    return _count_digits(half if is_repeated else words)
+
+
+def _runs(texts: Sequence[str]) -> Iterator[Run]:
     """Stretches of number words with nothing but punctuation and hesitation between them."""
-    run: list[_Word] = []
-    doubtful: list[_Word] = []
+    run: Run = []
+    doubtful: Run = []
+    order = count()
     for place, text in enumerate(texts):
         for match in _TOKEN.finditer(text):
             spelling = match[0].lower().replace("\u2019", "'")
-            word = _Word(place, match.start(), match.end(), spelling)
+            word = _Word(place, match.start(), match.end(), spelling, next(order))
             if spelling.isdecimal() or spelling in DIGITS or spelling in SCALES:
                 run += [*doubtful, word]
                 doubtful = []
@@ -82,7 +113,7 @@ def _runs(texts: Sequence[str]) -> Iterator[list[_Word]]:
 
 def _count_digits(words: list[str]) -> int:
     total = 0
-    for before, word, after in zip(["", *words], words, [*words[1:], "", ""], strict=False):
+    for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
         if word in SCALES:
             total += 1 if after else SCALES[word]  # The words that follow fill its zeros.
         elif word.isdecimal():

@@ -20,23 +20,22 @@ def make_app(services: Services) -> FastAPI:
         version=services.version,
         docs_url=None,  # FastAPI's own pages load scripts from other hosts.
         redoc_url=None,
-        max_body_size=SMALL_BODY_BYTES,
         generate_unique_id_function=lambda route: route.name,
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.services = services
     limits, board = services.config.limits, services.board
+    upload_bytes = round(limits.upload_megabytes * 1e6)
     for subject in API:
-        takes_uploads = subject in (hearing, openai)
         app.include_router(
             subject.router,
             dependencies=[Depends(HTTPBearer(auto_error=False))],  # The gate does the checking.
             responses={"4XX": {"model": Problem, "description": "The cause and the remedy"}},
-            max_body_size=round(limits.upload_megabytes * 1e6) if takes_uploads else None,
+            max_body_size=upload_bytes if subject in (hearing, openai) else SMALL_BODY_BYTES,
         )
     app.include_router(status.open_router)
     for unlisted in (console.router, board.private_routes, board.public_routes):
-        app.include_router(unlisted, include_in_schema=False)
+        app.include_router(unlisted, include_in_schema=False, max_body_size=SMALL_BODY_BYTES)
     app.mount(STATIC.rstrip("/"), StaticFiles(directory=console.FOLDER))
     explain_problems(app)
     app.add_middleware(Gate, sessions=services.sessions, limits=limits, metrics=services.metrics)

@@ -1,10 +1,10 @@
 """Puts each call in the log: while it lasts, and for good when it ends."""
 
 import logging
-import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict
 from itertools import islice
 
@@ -17,7 +17,6 @@ from brogue.verdict import Verdict
 from brogue.web.metrics import Metrics
 
 MOST_HELD = 50_000  # finished calls kept in memory while the database is away; about 250 MB
-BATCH = 200  # held calls written in one transaction
 LIKELIEST = 5  # probabilities kept of a verdict; there may be 500 routes
 
 log = logging.getLogger(__name__)
@@ -33,7 +32,6 @@ class Bookkeeper:
         self._live: dict[str, CallRecord] = {}
         self._written: dict[str, CallRecord] = {}
         self._next_heartbeat = 0.0
-        self._flushing = threading.Lock()
         self.held: deque[LoggedCall] = deque()
 
     def changed(self, record: CallRecord) -> None:
@@ -49,34 +47,34 @@ class Bookkeeper:
         call = logged(record)
         self._metrics.count_call(call)
         if not self.held:
-            try:
-                return self._calls.save(call, self._notice)
-            except DatabaseDown as error:
-                log.error("%s Finished calls are held in memory until it is back.", error)
+            with suppress(DatabaseDown):  # `flush` reports it.
+                self._calls.save(call, self._notice)
+                return
         if len(self.held) < MOST_HELD:
-            return self.held.append(call)
-        return log.error("Call %s is lost: too many are waiting for the database.", call.id)
+            self.held.append(call)
+        else:
+            log.error("Call %s is lost: too many are waiting for the database.", call.id)
 
     def flush(self) -> None:
         """Write the held calls, and what has changed in the live ones."""
-        with self._flushing:
-            while batch := list(islice(self.held.copy(), BATCH)):
-                self._calls.save_all(batch, self._notice)
-                for _ in batch:
-                    self.held.popleft()
-            live = self._live.copy()
-            heartbeat = time.monotonic() >= self._next_heartbeat
-            due = [
-                call
-                for call in live.values()
-                if heartbeat or call is not self._written.get(call.id)
-            ]
-            if due:
-                self._calls.save_all([logged(call) for call in due])
-            self._written = live
-            if heartbeat:
-                self._calls.mark_interrupted()
-                self._next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS
+        while self.held:
+            call = self.held.popleft()
+            try:
+                self._calls.save(call, self._notice)
+            except DatabaseDown:
+                self.held.appendleft(call)
+                raise
+        live = self._live.copy()
+        heartbeat = time.monotonic() >= self._next_heartbeat
+        due = [
+            call for call in live.values() if heartbeat or call is not self._written.get(call.id)
+        ]
+        if due:
+            self._calls.save_all([logged(call) for call in due])
+        self._written = live
+        if heartbeat:
+            self._calls.mark_interrupted()
+            self._next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS
 
 
 def logged(record: CallRecord) -> LoggedCall:

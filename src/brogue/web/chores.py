@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 from brogue.errors import BrogueError
 
+LAST_ROUND_SECONDS = 5  # how long a stopping server waits for each chore
+
 log = logging.getLogger(__name__)
 
 
@@ -13,23 +15,29 @@ class Chore:
     """Has a thread of its own, so that a stalled database or receiver holds up nothing else."""
 
     def __init__(self, work: Callable[[], object], every_seconds: float) -> None:
-        self._work, self._every_seconds = work, every_seconds
-        self._stopped = threading.Event()
         self.complaint: str | None = None  # why the last round failed
+        self._work, self._every_seconds = work, every_seconds
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._repeat, daemon=True)
 
     def start(self) -> None:
-        threading.Thread(target=self._repeat, name=self._work.__name__, daemon=True).start()
+        self._thread.start()
 
-    def stop(self) -> None:
-        self._stopped.set()
+    def finish(self) -> None:
+        """Do one last round."""
+        self._stopping.set()
+        self._thread.join(LAST_ROUND_SECONDS)
 
     def _repeat(self) -> None:
-        while not self._stopped.is_set():
-            try:
-                self._work()
-                self.complaint = None
-            except Exception as error:
-                if str(error) != self.complaint:
-                    log.error("%s", error, exc_info=not isinstance(error, BrogueError))
-                self.complaint = str(error)
-            self._stopped.wait(self._every_seconds)
+        while not self._stopping.wait(self._every_seconds):
+            self._round()
+        self._round()
+
+    def _round(self) -> None:
+        try:
+            self._work()
+            self.complaint = None
+        except Exception as error:  # The next round may succeed.
+            if str(error) != self.complaint:
+                log.error("%s", error, exc_info=not isinstance(error, BrogueError))
+            self.complaint = str(error)

@@ -22,19 +22,25 @@ Words = Annotated[
 
 
 class Limits(LimitSettings):
-    upload_megabytes: float = Field(100, gt=0, le=100_000, description="The largest upload")
-    upload_minutes: float = Field(120, gt=0, description="The longest uploaded recording")
-    requests_per_minute: int = Field(6000, ge=1, description="API requests from one address")
+    upload_megabytes: float = Field(default=100, gt=0, le=100_000, description="The largest upload")
+    upload_minutes: float = Field(default=120, gt=0, description="The longest uploaded recording")
+    requests_per_minute: int = Field(
+        default=6000, ge=1, description="API requests from one address"
+    )
 
 
 class Retention(Section):
-    call_days: float = Field(30, gt=0, le=TEN_YEARS, description="For calls and their audio")
-    correction_days: float = Field(365, gt=0, le=TEN_YEARS, description="For corrections")
+    call_days: float = Field(
+        default=30, gt=0, le=TEN_YEARS, description="For calls and their audio"
+    )
+    correction_days: float = Field(default=365, gt=0, le=TEN_YEARS, description="For corrections")
 
 
 class WebhookSettings(Section):
-    url: HttpUrl | None = Field(None, description="Gets a signed POST for each finished call")
-    secret: SecretStr | None = Field(None, description="As in ${WEBHOOK_SECRET}")
+    url: HttpUrl | None = Field(
+        default=None, description="Gets a signed POST for each finished call"
+    )
+    secret: SecretStr | None = Field(default=None, description="As in ${WEBHOOK_SECRET}")
 
     @property
     def key(self) -> bytes:
@@ -57,20 +63,28 @@ class WebhookSettings(Section):
 
 
 class _Basics(Section):
-    version: int = Field(FORMAT, ge=1, description="Of this file's format")
-    routes: Path | None = Field(None, description="YAML or a text,intent table; reloads on edits")
+    version: int = Field(default=FORMAT, ge=1, description="Of this file's format")
+    routes: Path | None = Field(
+        default=None, description="YAML or a text,intent table; reloads on edits"
+    )
     data: Path = Field(default_factory=home_folder, description="Holds the call log and any audio")
     database: SecretStr | None = Field(
-        None, description="postgresql://user:${PASSWORD}@host/name; SQLite in `data` without it"
+        default=None,
+        description="postgresql://user:${PASSWORD}@host/name; SQLite in `data` without it",
     )
-    host: str = Field("127.0.0.1", min_length=1, description="For the API and the console")
-    port: int = Field(8000, ge=0, le=65535, description="0 takes any free port")
-    model: str = Field("small", description="Whisper: small, base, tiny or a checkpoint's folder")
-    accent_model: str = Field("open", description="open, default (non-commercial), none or a file")
-    recognizer: str = Field("auto", description="auto, pooled, stock or a name")
-    languages: Words = Field(("en",), description="The first is the usual one")
-    vocabulary: Words = Field((), description="Names and product words to favour")
-    threads: int | None = Field(None, ge=1, description="Cores to use; all without it")
+    host: str = Field(default="127.0.0.1", min_length=1, description="For the API and the console")
+    port: int = Field(default=8000, ge=0, le=65535, description="0 takes any free port")
+    model: str = Field(
+        default="small", description="Whisper: small, base, tiny or a checkpoint's folder"
+    )
+    accent_model: str = Field(
+        default="open", description="open, default (non-commercial), none or a file"
+    )
+    recognizer: str = Field(default="auto", description="auto, pooled, stock or a name")
+    languages: Words = Field(default=("en",), description="The first is the usual one")
+    vocabulary: Words = Field(default=(), description="Names and product words to favour")
+    emotion: bool = Field(default=False, description="Also say how the caller sounds")
+    threads: int | None = Field(default=None, ge=1, description="Cores to use; all without it")
 
 
 class Config(CallSettings, _Basics):

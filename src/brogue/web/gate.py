@@ -63,13 +63,17 @@ class Gate:
             return None
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if not (scheme.lower() == "bearer" and self._sessions.is_token(token)):
-            cookie = request.cookies.get(COOKIE)
-            if not (cookie and await run_in_threadpool(self._sessions.is_open, cookie)):
+            if not await run_in_threadpool(self._sessions.is_open, request.cookies.get(COOKIE, "")):
                 message = "the token is missing or wrong. Send `Authorization: Bearer TOKEN`."
                 too_many = self._too_fast(request, "guess", GUESSES_PER_MINUTE)
                 return too_many or problem(401, message, {"WWW-Authenticate": "Bearer"})
             if not _from_own_page(request):
                 return problem(403, "another site sent this. A proxy must pass on the Host header.")
+        length, most = request.headers.get("content-length", ""), self._limits.upload_megabytes
+        if length.isdecimal() and int(length) > most * 1e6:
+            return problem(
+                413, f"the upload is over {most:g} MB. Compress it, or send it in parts."
+            )
         if path.startswith(CALL_FOLDERS):
             return None
         return self._too_fast(request, "request", self._limits.requests_per_minute)

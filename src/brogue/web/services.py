@@ -15,7 +15,7 @@ from brogue.calls.switchboard import Switchboard
 from brogue.cores import usable_cores
 from brogue.store.call_log import CallLog
 from brogue.store.corrections import Corrections
-from brogue.store.database import Database, DatabaseDown
+from brogue.store.database import Database
 from brogue.store.forgetting import expire
 from brogue.store.outbox import Outbox
 from brogue.store.tickets import SharedTickets
@@ -48,6 +48,7 @@ class Services:
             recognizer=config.recognizer,
             languages=config.languages,
             vocabulary=config.vocabulary,
+            emotion=config.emotion,
         )
         notice = finished_notice if config.webhook.url else None
         self.bookkeeper = Bookkeeper(self.calls, self.metrics, notice)
@@ -90,11 +91,9 @@ class Services:
 
     async def stop(self) -> None:
         for chore in self._chores:
-            chore.stop()
-        try:
-            await asyncio.to_thread(self.bookkeeper.flush)
-        except DatabaseDown as error:
-            log.error("%s %d calls were not logged.", error, len(self.bookkeeper.held))
+            await asyncio.to_thread(chore.finish)
+        if held := self.bookkeeper.held:
+            log.error("%d calls were not logged, because the database is away.", len(held))
         self.database.close()
 
     def _expire(self) -> None:

@@ -23,7 +23,7 @@ class Sessions:
         return cookie
 
     def is_open(self, cookie: str) -> bool:
-        return self._tickets.get(self._key(cookie)) is not None
+        return bool(cookie) and self._tickets.get(self._key(cookie)) is not None
 
     def end(self, cookie: str) -> None:
         self._tickets.take(self._key(cookie))

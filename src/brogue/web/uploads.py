@@ -9,10 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
+import av
 import numpy as np
 from fastapi import HTTPException, Request, UploadFile
 
 from brogue.audio.clip import WIDEBAND_RATE
+from brogue.audio.reading import CONTAINERS
 from brogue.audio.source import Source
 from brogue.calls.switchboard import Switchboard
 from brogue.errors import BrogueError
@@ -73,10 +75,20 @@ class Uploads:
         with NamedTemporaryFile(prefix="brogue-", suffix=suffix and suffix[0]) as copy:
             shutil.copyfileobj(file.file, copy)
             copy.flush()
+            checkpoint(_stated_seconds(copy.name))
             return job(_PacedSource(Path(copy.name), raw, checkpoint))
 
     def _must_wait(self, upload: threading.Event) -> bool:
         return self._board.hearing or (bool(self._board.active) and self._queue[:1] != [upload])
+
+
+def _stated_seconds(path: str) -> float:
+    """By the header, so that most recordings which are too long are refused unheard."""
+    try:
+        with av.open(path, options={"format_whitelist": CONTAINERS}) as container:
+            return (container.duration or 0) / av.time_base
+    except av.FFmpegError:
+        return 0  # The reader will say what is wrong with it.
 
 
 class _PacedSource(Source):

@@ -2,10 +2,16 @@
 
 export const NONE = "–";
 export const count = (number) => number.toLocaleString();
-export const percent = (part, whole = 1) => (whole ? `${Math.round((100 * part) / whole)}%` : NONE);
 export const delay = (ms) => (ms === null ? NONE : `${count(Math.round(ms))} ms`);
 export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const words = (label) => label.replaceAll("_", " ").replace(/^./, (c) => c.toUpperCase());
+
+/** Never rounds to none or to all. */
+export function percent(part, whole = 1) {
+  const share = (100 * part) / whole;
+  if (share > 0 && share < 1) return "<1%";
+  return share > 99 && share < 100 ? ">99%" : `${Math.round(share)}%`;
+}
 
 export function clock(seconds) {
   const whole = Math.max(0, Math.floor(seconds));

@@ -1,6 +1,7 @@
 // A call from this browser: the microphone goes up a WebSocket, and the reply is played.
 
 const LEAD_SECONDS = 0.04; // Audio is scheduled this far ahead, so that its start is not cut.
+const LAST_WORD_MS = 1500; // How long the server has to say how a call ended.
 const FULL_SCALE = 32768;
 
 /** `on` has level(0..1), turn(turn) and end(result or null). Resolves to {press, hangUp}. */
@@ -46,7 +47,13 @@ export async function dial(caller, on) {
     speaker?.close();
     on.end(result);
   };
-  return { press: (key) => send({ event: "key", key }), hangUp: () => socket.close() };
+  return {
+    press: (key) => send({ event: "key", key }),
+    hangUp() {
+      send({ event: "hangup" });
+      setTimeout(() => socket.close(), LAST_WORD_MS);
+    },
+  };
 }
 
 /** Runs at the line's own rate, so that its pieces join without clicks. */

@@ -6,7 +6,7 @@ import { get, request } from "./server.js";
 
 export const OUTCOME_TONES = {
   transferred: "good", fallback: "info", voicemail: "info", closed: "quiet", unresolved: "warn",
-  abandoned: "quiet", busy: "warn", timeout: "warn", error: "bad", interrupted: "bad", live: "good",
+  abandoned: "quiet", busy: "warn", timeout: "warn", error: "bad", interrupted: "bad", live: "info",
 };
 const LIKELIEST = 4;
 
@@ -72,7 +72,7 @@ export async function routeOptions() {
 /** Makes `text` an example of the route that the user picks. */
 export function correctionForm(routes, { text, callId, chosen }, done) {
   const wording = h("textarea", { value: text, rows: 2, required: true, name: "text" });
-  const route = choice("The right route", [["", "Choose the right route…"], ...routes], chosen, {
+  const route = choice("The right route", [["", "The right route…"], ...routes], chosen, {
     required: true, name: "route", className: "grow",
   });
   const onsubmit = action(async () => {

@@ -32,6 +32,7 @@ class Heard(BaseModel):
     audio_channels: list[int] = Field([], description="Those heard, if the audio has several")
     channel: Literal["telephone", "wideband"]
     language: str
+    emotion: Verdict | None = Field(None, description="Only if the server has `emotion` on")
 
 
 class Accent(Heard):
@@ -71,7 +72,12 @@ async def route(
     return JSONResponse((await server.uploads.hear(request, file, raw, job)).to_json())
 
 
-@router.post("/route/text", summary="Route a typed request", responses=_replies(RoutedText))
+@router.post(
+    "/route/text",
+    summary="Route a typed request",
+    responses=_replies(RoutedText),
+    max_body_size=LONGEST_TEXT * 20,  # JSON may spend twelve bytes on a character.
+)
 async def route_text(server: Running, typed: Typed) -> Response:
     verdict = await asyncio.wrap_future(server.typed.submit(server.router.route_text, typed.text))
     return JSONResponse({"text": typed.text, "route": verdict_json(verdict)})

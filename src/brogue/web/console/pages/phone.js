@@ -1,7 +1,7 @@
 import { action, fill, h, icon } from "../dom.js";
-import { delay, words } from "../format.js";
+import { words } from "../format.js";
 import { dial } from "../line.js";
-import { card, empty, facts, header, outcomeBadge, turnItem } from "../parts.js";
+import { card, chances, empty, facts, header, outcomeBadge, turnItem } from "../parts.js";
 
 export const name = "phone";
 export const title = "Phone";
@@ -56,14 +56,12 @@ export function render(view, { signal }) {
       card("Conversation", advice, talk, ending)));
 }
 
-function summary({ call, outcome, detail, route, target, accent, reply_ms: reply }) {
+function summary({ call, outcome, detail, route, target, verdict, accent }) {
   return h("div.card.result",
     h("div.row", h("span.answer.grow", route ? words(route) : "No route"), outcomeBadge(outcome)),
-    facts([
-      ["Would dial", target],
-      ["Accent", accent && words(accent.label ?? "unsure")],
-      ["Reply", reply && delay(reply)],
-      ["Detail", detail],
-    ]),
+    (target || detail) && facts([["Would dial", target], ["Detail", detail]]),
+    (verdict || accent) && h("div.columns.three",
+      verdict && h("div.stack", h("h2", "Route"), chances(verdict.probabilities)),
+      accent && h("div.stack", h("h2", "Accent"), chances(accent.probabilities, "info"))),
     call && h("a", { href: `#/log/${call}` }, "Open in the log, or correct the route"));
 }

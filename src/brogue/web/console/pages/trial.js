@@ -41,7 +41,7 @@ export async function render(view) {
     ondrop: () => drop.classList.remove("over"),
   });
   const drop = h("label.drop", picker,
-    empty(outline, "Drop a file here, or choose one", `WAV, MP3, M4A, Ogg and more, up to ${limit} MB`));
+    empty(outline, "Drop a file here, or choose one", `WAV, MP3, M4A, Ogg and more, up to ${limit}\u00a0MB`));
   const typed = h("textarea", {
     rows: 3, required: true, ariaLabel: "A request", placeholder: "My parcel still hasn't arrived",
     onkeydown(event) {
@@ -62,7 +62,7 @@ export async function render(view) {
     answer);
 }
 
-function report(source, { text, route, accent, seconds, channel }, routes, again) {
+function report(source, { text, route, accent, emotion, seconds, channel }, routes, again) {
   if (!route) return h("p.notice.warn", `${source}: there is no speech in this recording.`);
   const verdict = (heading, { label, probabilities }, tone) =>
     card(heading, h("p.answer", words(label ?? "unsure")), chances(probabilities, label ? tone : "quiet"));
@@ -71,6 +71,7 @@ function report(source, { text, route, accent, seconds, channel }, routes, again
     h("div.columns.three",
       verdict("Route", route, "good"),
       accent && verdict("Accent", accent, "info"),
+      emotion && verdict("Emotion", emotion, "warn"),
       correctionForm(routes, { text }, again)),
   ];
 }

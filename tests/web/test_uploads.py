@@ -1,0 +1,49 @@
+import asyncio
+import io
+from types import SimpleNamespace
+
+import pytest
+from fastapi import UploadFile
+
+from brogue.errors import BrogueError
+from brogue.web.uploads import Uploads
+
+STILL_SECONDS = 0.3  # Unhindered, an upload is read in a hundredth of this.
+
+
+def test_uploads_give_way_to_live_calls_and_stop_when_their_client_leaves(samples):
+    board = SimpleNamespace(hearing=True, active=["a call"])
+    uploads, blocks_read = Uploads(board, workers=3, longest_minutes=1), [0, 0, 0]
+
+    async def story():
+        leaving = [asyncio.Event() for _ in blocks_read]
+        release, loop = asyncio.Event(), asyncio.get_running_loop()
+
+        def start(number):
+            def job(source):
+                for _ in source.blocks(1):
+                    blocks_read[number] += 1
+                asyncio.run_coroutine_threadsafe(release.wait(), loop).result()
+
+            file = UploadFile(io.BytesIO(samples["late-parcel"].read_bytes()))
+            request = SimpleNamespace(receive=leaving[number].wait)
+            return asyncio.create_task(uploads.hear(request, file, None, job))
+
+        first, second, third = map(start, range(3))
+        await asyncio.sleep(STILL_SECONDS)
+        assert blocks_read == [0, 0, 0]
+
+        board.hearing = False
+        while not blocks_read[0]:
+            await asyncio.sleep(0.01)
+        await asyncio.sleep(STILL_SECONDS)
+        assert blocks_read[1:] == [0, 0]
+
+        leaving[2].set()
+        with pytest.raises(BrogueError, match="gone"):
+            await third
+        release.set()
+        await asyncio.gather(first, second)
+        assert blocks_read[0] == blocks_read[1] > blocks_read[2] == len(uploads) == 0
+
+    asyncio.run(story())
