@@ -311,7 +311,7 @@ def test_another_dialogue_can_take_a_pin_and_play_private_audio(office, tmp_path
 
     phone = office(dialogue=dialogue, keep_audio=True).call(script)
     assert phone.prompts == ["secret 7"] and [t.text for t in phone.record.turns] == ["(a note)"]
-    assert not soundfile.read(phone.record.recording)[0][: 2 * len(REQUEST)].any()
+    assert np.abs(soundfile.read(phone.record.recording)[0]).max() < 0.01
 
 
 def test_a_flood_of_audio_is_slowed_and_takes_bounded_memory(office):

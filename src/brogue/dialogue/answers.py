@@ -6,9 +6,12 @@ from difflib import SequenceMatcher
 
 from brogue.routing.keywords import plain
 
-_FILLER = r"(?:(?:oh|well|ok|okay|sorry|please|thanks|thank you|it's|it is|that's|that is) ?)*"
-_YES = r"(?:(?:yes|yeah|yep|yup|sure|correct|right|exactly|that one) ?)"
-_NO = r"(?:(?:no|nope|know|neither|none|not really|wrong|wait|stop|of them|of those|one) ?)"
+_FILLER = r"oh|well|ok|okay|sorry|please|thanks|thank you|it's|it is|that's|that is|of (them|those)"
+_YES = r"yes|yeah|yep|yup|sure|correct|right|exactly|that one"
+_NO = r"no|nope|know|neither( one)?|none|not really|wrong|wait|stop"
+_OBJECTION = re.compile(
+    r"(oh |sorry )?(no(?! problem| worries)|nope|not|wait|stop|wrong|actually)\b"
+)
 _ORDINALS = (r"first|former|number one|^one$|^1$", r"second|latter|last|number two|^two$|^2$")
 _PERSON = re.compile(
     r"\b(operator|agent|representative|human|real person|advis[eo]r"
@@ -26,12 +29,12 @@ def is_yes(text: str) -> bool:
 
 
 def is_no(text: str) -> bool:
-    return _only(_NO, text) and plain(text) != "one"
+    return _only(_NO, text)
 
 
 def objects(text: str) -> bool:
     """Whether it opens as "no, I meant..." does."""
-    return bool(re.match(r"(oh |sorry )?(no|nope|not|wait|stop|wrong|actually)\b", plain(text)))
+    return bool(_OBJECTION.match(plain(text)))
 
 
 def wants_person(text: str) -> bool:
@@ -62,9 +65,8 @@ def chosen_option(text: str, names: Sequence[str]) -> int | None:
 
 
 def _only(pattern: str, text: str) -> bool:
-    said = plain(text)
-    short = len(said.split()) <= SHORT_ANSWER
-    return short and bool(re.fullmatch(f"{_FILLER}{pattern}+{_FILLER}", said))
+    rest, count = re.subn(rf"\b({pattern})\b", "", plain(text))
+    return count > 0 and not re.sub(rf"\b({_FILLER})\b", "", rest).strip()
 
 
 def _among(word: str, words: Sequence[str]) -> bool:

@@ -1,7 +1,7 @@
 """The dialogue that asks how it can help, and puts the caller through."""
 
 from collections.abc import Callable, Generator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from typing import Literal, TypeVar
@@ -146,8 +146,7 @@ class RouterDialogue:
         if options and (at := answers.chosen_option(text, [o.name for o in options])) is not None:
             return Choice(options[at])
         reading = yield from self._take(event)
-        label = reading.alone.label or reading.whole.label
-        return Choice(self._routes[label] if label and not reading.small_talk else None)
+        return self._settled(_afresh(reading)) or self._settled(reading) or Choice(None)
 
     def _announce(self, choice: Choice) -> Step[Choice]:
         """State the decision. The caller may talk over it, to add to the request or to object."""
@@ -169,7 +168,7 @@ class RouterDialogue:
             elif answers.objects(event.meaning.text):
                 yield Note({"route": None})
                 self._said.clear()
-                reading = yield from self._take(event)
+                reading = yield from self._take(replace(event, meaning=_afresh(event.meaning)))
                 other = reading.alone.label != destination.label and self._settled(reading)
                 choice = other or (yield from self._request(self._say("rephrase")))
             elif not self._asked:
@@ -245,6 +244,11 @@ class RouterDialogue:
         ]
         sayable = [entry for entry in entries if all(map(self._can_say, entry))]
         return [prompt for entry in sayable[:LONGEST_MENU] for prompt in entry]
+
+
+def _afresh(reading: Reading) -> Reading:
+    """As if nothing had been said before."""
+    return replace(reading, whole=reading.alone)
 
 
 def _is_upset(event: Said) -> bool:

@@ -1,0 +1,1 @@
+"""Live calls against a real `brogue serve`, in real time."""
