@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -20,7 +21,7 @@ from brogue.methods.registry import (
 )
 from brogue.methods.size_search import evolve
 from brogue.methods.training_set import training_set
-from brogue.modelfiles.format import ModelFile, save_model
+from brogue.modelfiles.format import ModelFile, load_model, save_model
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -100,6 +101,14 @@ def test_saved_methods_predict_alike_without_pytorch_or_scikit_learn(tmp_path):
     given = json.dumps([test.tolist() for test in tests]).encode()
     found = subprocess.check_output([sys.executable, "-c", script, tmp_path], input=given)
     np.testing.assert_allclose(json.loads(found), expected, rtol=1e-4, atol=1e-4)
+
+
+def test_methods_saved_by_the_first_release_still_give_their_scores():
+    """The file is a vote of every method, and must never be made again."""
+    file = load_model(Path(__file__).with_name("saved-by-0.1.safetensors"), "method")
+    members = import_method(file.metadata, file.arrays).members_
+    scores = [member.decision_function([file.arrays["frames"]])[0] for member in members]
+    np.testing.assert_allclose(scores, file.arrays["scores"], rtol=1e-4, atol=1e-4)
 
 
 def test_a_damaged_state_is_named():
