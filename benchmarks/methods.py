@@ -26,6 +26,7 @@ from brogue.audio import mfcc
 from brogue.audio.clip import TELEPHONE_RATE, Audio
 from brogue.audio.features import extract_features
 from brogue.audio.reading import read_audio
+from brogue.cores import keep_libraries_to_one_thread
 from brogue.corpus.manifest import read_manifest
 from brogue.lab.intervals import bootstrap
 from brogue.methods import fuzzy_cmeans, gaussians, markov
@@ -33,8 +34,10 @@ from brogue.methods.gmm import SEARCH_FRAMES
 from brogue.methods.hmm import initial_chain
 from brogue.methods.kmeans import kmeans, mixture_of_clusters, spread_seeds
 from brogue.methods.nses import NsesOptions, nses_front
+from brogue.methods.registry import METHODS, make_method
 
 FRAMES = 200_000
+TRAINING_FRAMES = 10_000  # four recordings; about the least that anyone trains on
 STEPS = 10
 PIECE = 1_000  # frames in a sequence, about one window of speech
 FUZZINESS = 1.1
@@ -217,29 +220,49 @@ def speech(data: Path) -> tuple[np.ndarray, np.ndarray]:
     return (frames - frames.mean(axis=0)) / frames.std(axis=0), np.concatenate(sounds)
 
 
+def print_races(frames: np.ndarray, samples: np.ndarray, repeats: int) -> None:
+    print("| Work | Frames | Time | Peer | Times as fast | Objective, ours and theirs ", end="")
+    print("| Ten times the frames: time | Peak memory |\n" + "|---" * 8 + "|")
+    usual, tenfold = (races(frames, samples, scale) for scale in (1, 10))
+    for (race, count), (larger, _) in zip(usual, tenfold, strict=True):
+        reached = [race.objective(work()) for work in (race.ours, race.theirs)]
+        lead, time_taken = ratio(race.theirs, race.ours, repeats)
+        growth, _ = ratio(larger.ours, race.ours, repeats)
+        memory = [peak_megabytes(each.ours) for each in (race, larger)]
+        print(
+            f"| {race.title} | {count:,} | {1000 * time_taken:.3g} ms | {race.peer} | {lead} "
+            f"| {reached[0]:.3f}, {reached[1]:.3f} | {growth} "
+            f"| {memory[0]:.1f} to {memory[1]:.1f} MB |",
+            flush=True,
+        )
+
+
+def print_growth(frames: np.ndarray) -> None:
+    """Whole methods at their defaults, timed once. Alternate pieces of speech are the classes."""
+
+    def training(name: str, count: int) -> float:
+        pieces = np.split(frames[:count], count // PIECE)
+        return seconds(lambda: make_method(name).fit(pieces, np.arange(len(pieces)) % 2))
+
+    print(f"\n| Method | Training on {TRAINING_FRAMES:,} frames | Ten times the frames: time |")
+    print("|---" * 3 + "|")
+    for name in METHODS:
+        training(name, 2 * PIECE)  # to load its libraries
+        small, large = (training(name, scale * TRAINING_FRAMES) for scale in (1, 10))
+        print(f"| `{name}` | {small:.2g} s | {large / small:.1f} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
+    keep_libraries_to_one_thread()
     frames, samples = speech(arguments.data)
     warnings.filterwarnings("ignore", "Best performing initialization did not converge")
-    print("| Work | Frames | Time | Peer | Times as fast | Objective, ours and theirs ", end="")
-    print("| Ten times the frames: time | Peak memory |\n" + "|---" * 8 + "|")
     with threadpool_limits(1):
-        for (race, count), (larger, _) in zip(
-            *(races(frames, samples, n) for n in (1, 10)), strict=True
-        ):
-            reached = [race.objective(work()) for work in (race.ours, race.theirs)]
-            lead, time_taken = ratio(race.theirs, race.ours, arguments.repeats)
-            growth, _ = ratio(larger.ours, race.ours, arguments.repeats)
-            memory = [peak_megabytes(each.ours) for each in (race, larger)]
-            print(
-                f"| {race.title} | {count:,} | {1000 * time_taken:.3g} ms | {race.peer} | {lead} "
-                f"| {reached[0]:.3f}, {reached[1]:.3f} | {growth} "
-                f"| {memory[0]:.1f} to {memory[1]:.1f} MB |",
-                flush=True,
-            )
+        print_races(frames, samples, arguments.repeats)
+        print_growth(frames)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Speakers, draws and scored trials: what every experiment is made of."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +9,6 @@ import numpy as np
 from brogue.corpus.folds import Fold
 from brogue.corpus.selection import Selection, labels_of, voices_of
 from brogue.errors import BrogueError
-from brogue.lab.answers import Answers
 from brogue.lab.features import Source, frame_files
 from brogue.lab.intervals import Interval, balanced_accuracy_difference, balanced_accuracy_interval
 from brogue.lab.material import WHOLE, Material
@@ -20,6 +19,7 @@ from brogue.lab.trials import Trial, outcome_of, run_trials
 from brogue.lab.workers import Workers
 
 DRAWN_SPEAKERS = 16  # of each accent, as in the thesis
+TRAINED = DRAWN_SPEAKERS // 2
 POOL = 60  # speakers of each accent at most, which bounds the encoder's work
 RIVALS = ("american", "mandarin", "russian")  # of Arabic
 
@@ -79,43 +79,42 @@ class Bench:
     def material(self, source: Source, accents: Sequence[str] = ()) -> Material:
         return self.materials([source], accents)[0]
 
-    def scored(self, trials: Sequence[Trial]) -> Result:
-        title = f"{trials[0].method} on {trials[0].material.source.features}"
-        if fault := next(filter(None, run_trials(title, trials, self.workers)), None):
-            raise BrogueError(f"{title}: {fault}")
-        return joined(_result(outcome_of(trial).answers, trial.material) for trial in trials)
+    def scored(self, title: str, groups: Sequence[Sequence[Trial]]) -> list[Result]:
+        """A result for each group. Running many together keeps every worker busy."""
+        trials = [trial for group in groups for trial in group]
+        for trial, fault in zip(trials, run_trials(title, trials, self.workers), strict=True):
+            if fault:
+                raise BrogueError(f"{trial.method}: {fault}")
+        return [joined(map(_result, group)) for group in groups]
 
     def run(self, method: str, material: Material, divisions: Sequence[Division]) -> Result:
-        return self.scored([Trial(method, n, material, cut) for n, cut in enumerate(divisions)])
+        title = f"{method} on {material.source.features}"
+        return self.scored(title, [trials_of(method, material, divisions)])[0]
 
     def halves(self, method: str, source: Source, accents: Sequence[str], repeats: int) -> Result:
         """The thesis's protocol: draw speakers, train on half of them, and test on the rest."""
         material = self.material(source, accents)
         return self.run(method, material, [halved(material, n) for n in range(repeats)])
 
-    def shuffled(self, method: str, source: Source, accents: Sequence[str], repeats: int) -> Result:
-        """The same, with the labels dealt to the speakers anew in each repeat."""
-        true, trials = self.material(source, accents), []
-        for n in range(repeats):
-            dealt = np.random.default_rng([1, n]).permutation(true.labels).tolist()
-            material = replace(true, labels=dealt)
-            trials.append(Trial(method, n, material, halved(material, n)))
-        return self.scored(trials)
+
+def trials_of(method: str, material: Material, divisions: Sequence[Division]) -> list[Trial]:
+    return [Trial(method, seed, material, cut) for seed, cut in enumerate(divisions)]
 
 
-def drawn(material: Material, seed: int) -> np.ndarray:
-    """Rows (accents, DRAWN_SPEAKERS). The Archive has one recording of each speaker."""
+def drawn(material: Material, seed: int, count: int = DRAWN_SPEAKERS) -> np.ndarray:
+    """Rows (accents, count). The Archive has one recording of each speaker."""
     labels, random = np.array(material.labels), np.random.default_rng(seed)
     groups = (np.flatnonzero(labels == label) for label in np.unique(labels))
-    return np.array([random.choice(rows, DRAWN_SPEAKERS, replace=False) for rows in groups])
+    return np.array([random.choice(rows, count, replace=False) for rows in groups])
 
 
-def halved(material: Material, seed: int) -> Division:
-    halves = np.split(drawn(material, seed), 2, axis=1)
-    return Division(Fold(*(np.sort(half, axis=None) for half in halves)))
+def halved(material: Material, seed: int, tested: int = TRAINED) -> Division:
+    sides = np.split(drawn(material, seed, TRAINED + tested), [TRAINED], axis=1)
+    return Division(Fold(*(np.sort(side, axis=None) for side in sides)))
 
 
-def _result(answers: Answers, material: Material) -> Result:
+def _result(trial: Trial) -> Result:
+    answers, material = outcome_of(trial).answers, trial.material
     truth = np.unique(material.labels, return_inverse=True)[1]
     rows = answers.rows
     return Result(rows, truth[rows], answers.scores, np.array(material.voices)[rows])

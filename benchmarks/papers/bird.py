@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.papers.bench import Bench, Result
+from benchmarks.papers.bench import Bench, Result, trials_of
 from benchmarks.papers.page import Section, beats, percent, prose, reaches, table
 from brogue.lab.features import Source
-from brogue.lab.protocols import FRAME_FOLDS, SPEAKER_FOLDS, Part, divide
+from brogue.lab.protocols import FRAME_FOLDS, Part, divide
 from brogue.lab.workers import Workers
 from brogue.methods.arrays import softmax
 from brogue.methods.voting import Rule, vote
@@ -16,7 +16,8 @@ from brogue.methods.voting import Rule, vote
 # Two native and two Iberian-language groups, for Bird's two English and two Mexican places.
 ACCENTS = ("american", "british", "portuguese", "spanish")
 SPEAKERS, SECONDS = 15, 5.0  # about Bird's 30,000 frames, all of the same few words
-TESTED_FOLDS = 2  # of the ten; 6,000 frames already leave the speakers as the main uncertainty
+SPEAKER_FOLDS = 3
+TESTED_FOLDS = 1  # of the ten frame folds; 3,000 frames leave the speakers as the main uncertainty
 FOREST, DENSE, LSTM = "forest:bag=30000", "dense:epochs=40:noise=0", "lstm:epochs=40:noise=0"
 PUBLISHED = {
     **dict.fromkeys(["naive-bayes", "bayes-net", "logistic", "svm", "random-tree", "j48"], ""),
@@ -42,13 +43,13 @@ def classifiers(data: Path, workers: Workers) -> Section:
     material = bench.material(Source("bird26", first_seconds=SECONDS))
     recordings, every_frame = bench.corpus.recordings, Part("share")
     by_frame = divide("frame-folds", recordings, None, 0)[:TESTED_FOLDS]
-    by_speaker = [
-        replace(cut, test_part=every_frame) for cut in divide("speaker-folds", recordings, None, 0)
+    by_recording = divide("speaker-folds", recordings, SPEAKER_FOLDS, 0)
+    by_speaker = [replace(cut, test_part=every_frame) for cut in by_recording]
+    columns = [
+        bench.scored(title, [trials_of(method, material, cuts) for method in PUBLISHED])
+        for title, cuts in (("Frame folds", by_frame), ("Speaker folds", by_speaker))
     ]
-    results = {
-        method: [bench.run(method, material, cuts) for cuts in (by_frame, by_speaker)]
-        for method in PUBLISHED
-    }
+    results = {method: both for method, *both in zip(PUBLISHED, *columns, strict=True)}
     for name, members in VOTES.items():
         for rule in RULES:
             results[f"{name}@{rule}"] = [
@@ -72,10 +73,10 @@ def classifiers(data: Path, workers: Workers) -> Section:
         {SPEAKERS} speakers each of {", ".join(a.title() for a in ACCENTS)}, as `bird26`
         ({len(ensemble[1].rows):,} frames). Every figure counts single frames, and chance is 25.
         **Frame folds are leaky:** a test frame's neighbours are in training, and the HMM and LSTM
-        also see earlier test frames of the same recording. {TESTED_FOLDS} of {FRAME_FOLDS} frame
-        folds are tested, and all {SPEAKER_FOLDS} speaker folds. The networks train for 40 epochs,
-        where Bird's dense one had 1,000. `hmm-bird` has 200 states and `lstm` 75 units unless
-        stated. The paper's table has lost its header in our copy, so the forest's figure is
-        inferred and six others (58.29 to 86.19) cannot be placed."""
+        also see earlier test frames of the same recording. The figures cover {TESTED_FOLDS} of
+        {FRAME_FOLDS} frame folds, and all {SPEAKER_FOLDS} speaker folds. The networks train for 40
+        epochs, where Bird's dense one had 1,000. `hmm-bird` has 200 states and `lstm` 75 units
+        unless stated. The paper's table has lost its header in our copy, so the forest's figure
+        is inferred and six others (58.29 to 86.19) cannot be placed."""
     header = ["Method", "Published", "Frame folds (leaky)", "Speaker folds"]
     return Section("Bird's classifiers and votes", [prose(text), table(header, rows)], claims)

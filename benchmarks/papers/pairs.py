@@ -17,7 +17,8 @@ Results = dict[Run, list[Result]]  # one for each pair
 
 PAIRS = [("arabic", rival) for rival in RIVALS]
 COLUMNS = ["Method", "Features", *(f"Arabic, {rival.title()}" for rival in RIVALS)]
-REPEATS, FEWER = 20, 8
+REPEATS, FEWER = 20, 6
+NOISY_POOL = 32  # speakers of each accent, whom the encoder has to hear a second time
 OURS, THEIRS, FRAMES = DEFAULT_FEATURES, "mfcc39", "encoder"
 HEAD = ("encoder", "encoder-pooled")
 THESIS = {"dml-nses": (75.0, 68.75, 67.5), "fcca": (81.25,), "gmm": (70.83, 62.25, 61.27)}
@@ -48,7 +49,8 @@ def lead(results: Results, first: Run, second: Run) -> Interval:
 
 def clean_line(data: Path, workers: Workers) -> Section:
     bench = Bench(data, workers)
-    results = measured(bench, [*USUAL_RUNS, *((method, THEIRS) for method in THESIS)], REPEATS)
+    results = measured(bench, USUAL_RUNS, REPEATS)
+    results |= measured(bench, [(method, THEIRS) for method in THESIS], FEWER)
     published = [[f"`{m}`", "published", *[*v, "", ""][:3]] for m, v in THESIS.items()]
     labels = [each.accent for each in bench.corpus.recordings]
     pool = ", ".join(f"{labels.count(label)} {label.title()}" for label in sorted(set(labels)))
@@ -70,10 +72,10 @@ def clean_line(data: Path, workers: Workers) -> Section:
     ]
     parts = [
         prose(f"""Each of {REPEATS} repeats draws {DRAWN_SPEAKERS} speakers of each accent from a
-            pool of {pool}, trains on half and tests on the other half. The next sections do the
-            same in fewer repeats. `{THEIRS}` is the thesis's largest feature set, and `{OURS}` is
-            brogue's default for these methods. The thesis chose its best size on its test
-            speakers; these are brogue's default sizes."""),
+            pool of {pool}, trains on half and tests on the other half. `{OURS}` is brogue's default
+            for these methods. `{THEIRS}`, the thesis's largest feature set, has {FEWER} repeats, as
+            have the next sections. The thesis chose its best size on its test speakers; these are
+            brogue's default sizes."""),
         table(COLUMNS, [*published, *rows_of(results)]),
         prose(f"""Defaults were chosen on the corpus's `train` rows, which make up most of the
             pool. Here are the same runs, counting only the {len(untuned)} speakers of its `test`
@@ -103,10 +105,11 @@ def encoder_frames(data: Path, workers: Workers) -> Section:
 
 
 def noisy_line(data: Path, workers: Workers) -> Section:
-    results = measured(Bench(data, workers), USUAL_RUNS, FEWER, NOISY_LINE)
+    results = measured(Bench(data, workers, speakers=NOISY_POOL), USUAL_RUNS, FEWER, NOISY_LINE)
     text = f"""The thesis's telephone corpus is not available. It gave 60 for `dml-nses` and 58 for
         `gmm` on Arabic against Farsi. Here training and test go through GSM, mu-law, noise at
-        {NOISY_LINE.snr_db:g} dB and {NOISY_LINE.packet_loss:.0%} packet loss. {FEWER} repeats."""
+        {NOISY_LINE.snr_db:g} dB and {NOISY_LINE.packet_loss:.0%} packet loss. {FEWER} repeats,
+        from a pool of {NOISY_POOL} speakers of each accent."""
     claims = [
         beats(
             f"`{method}` beats `gmm` on a noisy line", lead(results, (method, OURS), ("gmm", OURS))
