@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brogue.errors import BrogueError
+from brogue.modelfiles.cache import cache_folder
 from brogue.routing import training
 from brogue.routing.classifier import MODEL_FILE, RouteClassifier
 from brogue.routing.embedding import Embedder
@@ -165,3 +166,16 @@ def test_more_examples_than_landmarks(shared_data, monkeypatch):
     found = {x: [v.label for v in classifier.decide_each(texts[x][1::10])] for x in labels}
     assert np.mean([label == x for x in labels[:12] for label in found[x]]) >= 0.9
     assert np.mean([label is None for x in labels[12:] for label in found[x]]) >= 0.75
+
+
+def test_retraining_gives_the_same_model_and_leaves_nothing_in_the_cache():
+    first, second = TINY.labels
+    moved = TINY[first].examples[0]
+    routes = TINY.corrected([("my zorblax hums", first), (moved, second), ("hello", "gone")])
+    assert "my zorblax hums" in routes[first].examples and moved not in routes[first].examples
+    classifier = RouteClassifier.for_routes(TINY)
+    cached = set(cache_folder().glob("routes/*"))
+    retrained = classifier.retrained(routes)
+    assert set(cache_folder().glob("routes/*")) == cached
+    assert retrained.decide(moved) == RouteClassifier.for_routes(routes).decide(moved)
+    assert retrained.decide(moved).label == second

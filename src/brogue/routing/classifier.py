@@ -11,13 +11,14 @@ import numpy as np
 
 from brogue.errors import BrogueError
 from brogue.modelfiles.cache import built_once
+from brogue.routing.apart import train_apart
 from brogue.routing.decision import weigh
 from brogue.routing.embedding import Embedder
 from brogue.routing.keywords import Phrases, plain
 from brogue.routing.model import RouteModel, Scores
 from brogue.routing.passages import find_passages
 from brogue.routing.routes_file import Routes
-from brogue.routing.training import train
+from brogue.routing.training import train, training_texts
 from brogue.verdict import Verdict
 
 MODEL_FILE = "routing.safetensors"
@@ -56,15 +57,14 @@ class RouteClassifier:
 
         Retraining the result is quicker, as it embeds only the texts that are new to it.
         """
-        embedded: dict[str, np.ndarray] = {}
-
-        def embed(texts: Sequence[str]) -> np.ndarray:
-            for text in texts:
-                known = self._embedded.get(text)
-                embedded[text] = self._embedder.embed(text) if known is None else known
-            return np.array([embedded[text] for text in texts])
-
-        successor = RouteClassifier(routes, train(routes, embed), self._embedder, self._threads)
+        model, embedded = self.model, self._embedded
+        if _fingerprint(routes) != _fingerprint(self.routes):
+            embedded = {
+                text: embedded[text] if text in embedded else self._embedder.embed(text)
+                for text in training_texts(routes)
+            }
+            model = train_apart(routes, embedded)
+        successor = RouteClassifier(routes, model, self._embedder, self._threads)
         successor._embedded = embedded
         return successor
 

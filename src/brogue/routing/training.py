@@ -79,6 +79,11 @@ def train(routes: Routes, embed: Embed) -> RouteModel:
     return RouteModel(landmarks, scorer, small_talk, fit_sharpness(known, targets), threshold)
 
 
+def training_texts(routes: Routes) -> list[str]:
+    """What `train` will embed."""
+    return [text for text, _, _ in _labelled_texts(routes)]
+
+
 def _gather(routes: Routes, embed: Embed) -> tuple[_Texts, Landmarks]:
     texts, classes, written = zip(*_labelled_texts(routes), strict=True)
     embeddings, targets = embed(texts), np.array(classes)

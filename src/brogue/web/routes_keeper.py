@@ -7,7 +7,6 @@ from pathlib import Path
 
 from brogue.api import Router
 from brogue.errors import BrogueError
-from brogue.routing.classifier import RouteClassifier
 from brogue.routing.routes_file import DEFAULT_ROUTES, Routes, load_routes
 from brogue.store.corrections import Corrections
 
@@ -62,10 +61,7 @@ class RoutesKeeper:
             log.info("Reloaded %s: %d routes.", self.path, len(routes.destinations))
 
     def _use(self, written: Routes, examples: list[tuple[str, str]]) -> None:
-        routes, current = written.corrected(examples), self._router.classifier
-        if routes != current.routes:
-            train = RouteClassifier.for_routes if routes == written else current.retrained
-            self._router.classifier = train(routes)
+        self._router.classifier = self._router.classifier.retrained(written.corrected(examples))
         self.written, self._examples = written, examples
 
     def _file_stamp(self) -> tuple[int, ...]:
