@@ -18,6 +18,7 @@ class AcousticModel:
     means: np.ndarray  # (S, M, D)
     variances: np.ndarray  # (S, M, D)
     stay: np.ndarray  # (S,) the probability of keeping to a state for one more frame
+    classes: np.ndarray  # (S,) states of one class are adapted by one matrix
 
     def mixture(self, state: int) -> Mixture:
         return Mixture(self.weights[state], self.means[state], self.variances[state])

@@ -7,16 +7,16 @@ from numba import njit
 
 from brogue.phones.acoustic import STATES, AcousticModel
 from brogue.phones.network import Network
-from brogue.phones.search import Beam, search
+from brogue.phones.search import Beam, BestPath, search
 
 # The second is tried when the first loses every path. Both bound the work on a long recording.
 BEAMS = (Beam(200, 500), Beam(2000, 3000))
-WORST_MISFIT = 4.0  # nats per frame
+WORST_MISFIT = 0.095  # on held-out speakers it passes 96% of transcripts, and 8% of swapped ones
 
 
 @dataclass(frozen=True)
 class Alignment:
-    """`misfit` is how far the path falls short of each frame's best state, per frame of speech."""
+    """`misfit` is the share of states that suit a frame of speech better than the path's own."""
 
     phones: np.ndarray  # (K,) in the order said, silences included
     words: np.ndarray  # (K,) the word that ends with each phone, or NO_WORD
@@ -41,14 +41,20 @@ def align(model: AcousticModel, network: Network, frames: np.ndarray) -> Alignme
 
 def align_emissions(emissions: np.ndarray, moves: np.ndarray, network: Network) -> Alignment | None:
     paths = (search(network, emissions, moves, beam, every_phone=True) for beam in BEAMS)
-    if not (path := next((each for each in paths if each.complete), None)):
-        return None
+    path = next((each for each in paths if each.complete), None)
+    return alignment_of(path, emissions, moves, network) if path else None
+
+
+def alignment_of(
+    path: BestPath, emissions: np.ndarray, moves: np.ndarray, network: Network
+) -> Alignment:
+    """`path` is complete, and lists every phone."""
     phones, bounds = network.phones[path.nodes], np.concatenate([[0], path.ends])
     _, states = segment_paths(emissions, moves, bounds[:-1], bounds[1:], phones)
     flat = emissions.reshape(len(emissions), -1)
-    shortfall = flat.max(axis=1) - flat[np.arange(len(flat)), states]
+    outranked = (flat > flat[np.arange(len(flat)), states, None]).mean(axis=1)
     speech = (states >= STATES) | (flat.argmax(axis=1) >= STATES)
-    misfit = float(shortfall.sum() / max(speech.sum(), 1))
+    misfit = float(outranked[speech].sum() / max(speech.sum(), 1))
     return Alignment(phones, network.words[path.nodes], bounds, states, path.score, misfit)
 
 

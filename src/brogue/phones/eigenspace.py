@@ -13,8 +13,8 @@ SMALLEST_SPREAD = 1e-4  # of an element between speakers; keeps a constant one f
 class Eigenspace:
     """Coefficients count in standard deviations of the reference speakers."""
 
-    centre: np.ndarray  # (D, D + 1)
-    voices: np.ndarray  # (E, D, D + 1), the most telling first
+    centre: np.ndarray  # (C, D, D + 1)
+    voices: np.ndarray  # (E, C, D, D + 1), the most telling first
 
     @classmethod
     def of(cls, transforms: np.ndarray, count: int) -> "Eigenspace":
@@ -34,7 +34,7 @@ class Eigenspace:
 
     def likeliest(self, regression: Regression, prior: float = 0.0) -> np.ndarray:
         """Equation 4. With a `prior` weight, the coefficients are drawn towards zero."""
-        rows = self.voices.transpose(1, 0, 2)
-        curvature = (rows @ regression.gram @ rows.transpose(0, 2, 1)).sum(axis=0)
-        slope = np.tensordot(self.voices, regression.about(self.centre), 2)
+        rows = np.moveaxis(self.voices, 0, -2)
+        curvature = (rows @ regression.gram @ rows.swapaxes(-1, -2)).sum(axis=(0, 1))
+        slope = np.tensordot(self.voices, regression.about(self.centre), 3)
         return np.linalg.lstsq(curvature + prior * np.eye(len(slope)), slope)[0]

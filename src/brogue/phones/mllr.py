@@ -1,6 +1,6 @@
 """Maximum likelihood linear regression of the means (Leggetter and Woodland 1995).
 
-A transform W has shape (D, D + 1) with the bias last: a mean m becomes W @ [m, 1].
+A transform has shape (C, D, D + 1), with the bias last: a mean m of class c becomes W[c] @ [m, 1].
 """
 
 from dataclasses import dataclass, replace
@@ -13,43 +13,56 @@ from brogue.phones.acoustic import AcousticModel
 
 @dataclass(frozen=True)
 class Regression:
-    """Row i of the likeliest transform solves `gram[i] @ w = moment[i]`."""
+    """Each row w of the likeliest transform solves `gram[c, i] @ w = moment[c, i]`."""
 
-    gram: np.ndarray  # (D, D + 1, D + 1)
-    moment: np.ndarray  # (D, D + 1)
+    gram: np.ndarray  # (C, D, D + 1, D + 1)
+    moment: np.ndarray  # (C, D, D + 1)
 
     @classmethod
     def of(cls, model: AcousticModel, statistics: Statistics) -> "Regression":
         """`model` is the unadapted one, and `statistics` has a row for each of its Gaussians."""
-        seen = statistics.counts > 0
-        points = extended(model)[seen]
-        precisions = 1 / model.variances.reshape(len(seen), -1)[seen]
-        shares = statistics.counts[seen, None] * precisions
-        gram = np.array([(points.T * share) @ points for share in shares.T])
-        return cls(gram, (statistics.sums[seen] * precisions).T @ points)
+        precisions = 1 / model.variances.reshape(len(statistics.counts), -1)
+        grams, moments = [], []
+        for rows, points in class_points(model):
+            shares = statistics.counts[rows, None] * precisions[rows]
+            grams.append([(points.T * share) @ points for share in shares.T])
+            moments.append((statistics.sums[rows] * precisions[rows]).T @ points)
+        return cls(np.array(grams), np.array(moments))
 
     def about(self, transform: np.ndarray) -> np.ndarray:
         """The log-likelihood's gradient at `transform`."""
-        return self.moment - np.einsum("ijk,ik->ij", self.gram, transform)
+        return self.moment - (self.gram @ transform[..., None])[..., 0]
 
 
-def identity(width: int) -> np.ndarray:
-    return np.eye(width, width + 1)
+def class_points(model: AcousticModel) -> list[tuple[np.ndarray, np.ndarray]]:
+    """For each class, which Gaussians it has, and their means followed by 1."""
+    means = model.means.reshape(model.weights.size, -1)
+    points = np.column_stack([means, np.ones(len(means))])
+    classes = model.classes.repeat(model.weights.shape[1])
+    return [(classes == each, points[classes == each]) for each in range(classes.max() + 1)]
 
 
-def extended(model: AcousticModel) -> np.ndarray:
-    """Every mean followed by 1, (Gaussians, D + 1)."""
-    means = model.means.reshape(-1, model.means.shape[-1])
-    return np.column_stack([means, np.ones(len(means))])
+def mapped_means(model: AcousticModel, transforms: np.ndarray) -> np.ndarray:
+    """Transforms (..., C, D, D + 1) -> means (..., S, M, D)."""
+    leading = transforms.shape[:-3]
+    means = np.empty((*leading, model.weights.size, model.means.shape[-1]))
+    for each, (rows, points) in enumerate(class_points(model)):
+        means[..., rows, :] = points @ transforms[..., each, :, :].swapaxes(-1, -2)
+    return means.reshape(*leading, *model.means.shape)
 
 
 def transformed(model: AcousticModel, transform: np.ndarray) -> AcousticModel:
-    return replace(model, means=(extended(model) @ transform.T).reshape(model.means.shape))
+    return replace(model, means=mapped_means(model, transform))
+
+
+def with_one_class(model: AcousticModel) -> AcousticModel:
+    """One matrix then adapts every Gaussian, as in Sahraeian's paper."""
+    return replace(model, classes=np.zeros_like(model.classes))
 
 
 def mllr(regression: Regression, ridge: float, centre: np.ndarray | None = None) -> np.ndarray:
-    """Drawn towards `centre`, or no change, as if that had been seen in `ridge` frames."""
-    width = len(regression.moment)
-    centre = identity(width) if centre is None else centre
-    gram = regression.gram + ridge * np.eye(width + 1)
+    """Drawn towards `centre`, or else no change, as if that had been seen in `ridge` frames."""
+    _, width, columns = regression.moment.shape
+    centre = np.eye(width, columns) if centre is None else centre
+    gram = regression.gram + ridge * np.eye(columns)
     return centre + np.linalg.solve(gram, regression.about(centre)[..., None])[..., 0]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,7 @@ SHARED_BY = 3  # words; fewer gain nothing from searching their common beginning
 Entry = tuple[float, int, int]  # a way into a word: its weight, first node and number of phones
 
 
-@dataclass(frozen=True)
-class Network:
+class Network(NamedTuple):
     """The first nodes are the graph's states. Each node's arcs run from best to worst."""
 
     phones: np.ndarray  # (N,) each node's phone, or JUNCTION
@@ -92,7 +91,7 @@ class _Builder:
     def finished(self) -> Network:
         sources, targets, weights = np.array(self.arcs).T
         order = np.lexsort((-weights, sources))
-        offsets = np.searchsorted(sources[order], np.arange(len(self.phones) + 1))
-        integers = (self.phones, self.words, offsets, targets[order])
+        firsts = np.searchsorted(sources[order], np.arange(len(self.phones) + 1))
+        integers = (self.phones, self.words, firsts, targets[order])
         phones, words, offsets, targets = (np.asarray(each, np.int32) for each in integers)
         return Network(phones, words, offsets, targets, weights[order].astype(np.float32))

@@ -14,7 +14,7 @@ from brogue.modelfiles.format import ModelFile, load_model, save_model
 from brogue.phones.acoustic import AcousticModel
 from brogue.phones.eigenspace import Eigenspace
 from brogue.phones.features import Normaliser
-from brogue.phones.lexicon import Lexicon
+from brogue.phones.language import Language
 from brogue.phones.wordgraph import WordGraph
 
 KIND, PROFILE_KIND = "phones", "phones-profile"
@@ -49,24 +49,19 @@ class Acoustics:
         return name if name in self.models else f"{channel}/{POOLED}"
 
 
-@dataclass(frozen=True)
-class Language:
-    """`lexicon` has the graph's words, and every word of the user's own dictionary."""
-
-    graph: WordGraph
-    lexicon: Lexicon
-    is_grammar: bool
-
-
 def save_recognizer(path: Path, acoustics: Acoustics, language: Language) -> None:
     arrays = {"graph:arcs": language.graph.arcs, "graph:weights": language.graph.weights}
-    parts: tuple[Mapping[str, Any], ...]
-    parts = acoustics.normalisers, acoustics.models, acoustics.eigenspaces
-    for kind, records in zip(("normaliser", "model", "eigenspace"), parts, strict=True):
+    parts: dict[str, Mapping[str, Any]] = {
+        "normaliser": acoustics.normalisers,
+        "model": acoustics.models,
+        "eigenspace": acoustics.eigenspaces,
+    }
+    for kind, records in parts.items():
         for name, record in records.items():
             for field in fields(record):
                 array = getattr(record, field.name)
-                arrays[f"{kind}:{name}:{field.name}"] = array.astype(np.float32)
+                narrow = np.float32 if array.dtype.kind == "f" else np.int32
+                arrays[f"{kind}:{name}:{field.name}"] = array.astype(narrow)
     metadata = {
         "layout": LAYOUT,
         "phones": acoustics.phones,
