@@ -85,6 +85,13 @@ def test_a_config_as_windows_saves_it(tmp_path):
     assert (load_config(path).port, load_config(path).languages) == (81, ("en", "fr"))
 
 
+def test_a_short_token_is_refused_beyond_loopback(monkeypatch, capsys):
+    monkeypatch.setenv("BROGUE_TOKEN", "secret")
+    monkeypatch.setattr("socket.create_server", lambda *_, **__: pytest.fail("it listened"))
+    assert main(["serve", "--host", "0.0.0.0"]) == 1
+    assert "could be guessed" in capsys.readouterr().err
+
+
 def test_erase_makes_no_database_of_its_own(tmp_path, capsys):
     assert main(["erase", "+442079460018"]) == 1
     assert "--config" in capsys.readouterr().err and not list(tmp_path.iterdir())

@@ -14,7 +14,7 @@ SETTING_OF_OPTION = {"sip": "sip.listen"} | {
     name: name
     for name in (
         *("port", "host", "routes", "model", "accent_model", "recognizer"),
-        *("languages", "vocabulary", "emotion", "threads"),
+        *("languages", "emotion", "threads"),
     )
 }
 LINE_NAMES = {"sip": "SIP", "audiosocket": "AudioSocket"}

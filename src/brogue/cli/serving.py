@@ -25,7 +25,6 @@ def add_commands(commands: _SubParsersAction) -> None:
     )
     serve.add_argument("--recognizer", metavar="NAME", help="auto, pooled, stock or a name")
     serve.add_argument("--languages", metavar="CODES", help="such as en,fr; the first is the usual")
-    serve.add_argument("--vocabulary", metavar="WORDS", help="names to favour, with commas")
     serve.add_argument("--emotion", action="store_true", help="also say how the caller sounds")
     options.add_model(serve)
     options.add_threads(serve)

@@ -38,8 +38,7 @@ class Listening:
 
 def serve(config: Config, announce: Callable[[Listening], None]) -> None:
     token = server_token()
-    with _listener(config) as trial:  # Fails now, rather than after the models have loaded.
-        exposed = not ip_address(trial.getsockname()[0]).is_loopback
+    exposed = not _is_loopback(config.host)
     if len(token) < SHORTEST_SECRET:
         weakness = (
             f"the token has under {SHORTEST_SECRET} characters, so it could be guessed. "
@@ -48,6 +47,7 @@ def serve(config: Config, announce: Callable[[Listening], None]) -> None:
         if exposed:
             raise BrogueError(weakness)
         log.warning("Before you put a proxy in front: %s", weakness)
+    _listener(config).close()  # Fails now, rather than after the models have loaded.
     if exposed:
         log.warning("HTTP on %s is not encrypted. Put a TLS proxy in front of it.", config.host)
     asyncio.run(_run(Services(config, token), token, announce))
@@ -94,6 +94,13 @@ async def _drain(services: Services) -> None:
 class _Http(uvicorn.Server):
     def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
         return nullcontext()
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def _listener(config: Config) -> socket.socket:

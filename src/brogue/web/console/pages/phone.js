@@ -60,7 +60,7 @@ function summary({ call, outcome, detail, route, target, verdict, accent }) {
   return h("div.card.result",
     h("div.row", h("span.answer.grow", route ? words(route) : "No route"), outcomeBadge(outcome)),
     (target || detail) && facts([["Would dial", target], ["Detail", detail]]),
-    (verdict || accent) && h("div.columns.three",
+    (verdict || accent) && h("div.columns",
       verdict && h("div.stack", h("h2", "Route"), chances(verdict.probabilities)),
       accent && h("div.stack", h("h2", "Accent"), chances(accent.probabilities, "info"))),
     call && h("a", { href: `#/log/${call}` }, "Open in the log, or correct the route"));
