@@ -6,11 +6,14 @@ from contextlib import ExitStack, closing, suppress
 
 import httpx
 from keypad_caller import KeypadCaller
+from logged_calls import a_call
 from serving import Server, eventually
 from websockets.exceptions import WebSocketException
 
 from brogue.store.call_log import CallLog, Search
 from brogue.store.database import Database
+from brogue.web.bookkeeper import Bookkeeper
+from brogue.web.metrics import Metrics
 
 
 def test_after_kill_9_the_log_opens_with_every_finished_call(tmp_path):
@@ -35,6 +38,17 @@ def test_after_kill_9_the_log_opens_with_every_finished_call(tmp_path):
     log = CallLog(Database(tmp_path / "brogue.db"))
     assert {call.id for call in log.find(Search(outcome="transferred"), 10_000)} >= set(finished)
     assert log.get(cut_off.id)
+
+
+def test_calls_held_at_a_stop_are_logged_at_the_next_start(tmp_path):
+    calls = CallLog(Database(tmp_path / "brogue.db"))
+    stopping, starting = (Bookkeeper(calls, Metrics(), None) for _ in range(2))
+    stopping.held.append(call := a_call("It is 4111 1111 1111 1111"))
+    stopping.set_aside(tmp_path)
+    (path,) = tmp_path.glob("*.json")
+    assert "4111 1111" not in path.read_text()
+    starting.recover(tmp_path)
+    assert calls.get(call.id) == call.masked() and not path.exists()
 
 
 def test_two_servers_on_one_postgresql(tmp_path, postgres, receiver):

@@ -7,8 +7,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 from itertools import islice
+from pathlib import Path
+
+from pydantic import TypeAdapter
 
 from brogue.calls.record import CallRecord
+from brogue.errors import BrogueError
+from brogue.modelfiles.cache import replacing
 from brogue.result import verdict_json
 from brogue.store.call_log import HEARTBEAT_SECONDS, CallLog
 from brogue.store.database import DatabaseDown
@@ -18,6 +23,7 @@ from brogue.web.metrics import Metrics
 
 MOST_HELD = 50_000  # finished calls kept in memory while the database is away; about 250 MB
 LIKELIEST = 5  # probabilities kept of a verdict; there may be 500 routes
+_CALLS_JSON = TypeAdapter(list[LoggedCall])
 
 log = logging.getLogger(__name__)
 
@@ -58,12 +64,13 @@ class Bookkeeper:
     def flush(self) -> None:
         """Write the held calls, and what has changed in the live ones."""
         while self.held:
-            call = self.held.popleft()
             try:
-                self._calls.save(call, self._notice)
+                self._calls.save(self.held[0], self._notice)
             except DatabaseDown:
-                self.held.appendleft(call)
                 raise
+            except BrogueError as error:  # It would hold up all the others for ever.
+                log.error("Call %s is lost: %s", self.held[0].id, error)
+            self.held.popleft()
         live = self._live.copy()
         heartbeat = time.monotonic() >= self._next_heartbeat
         due = [
@@ -75,6 +82,20 @@ class Bookkeeper:
         if heartbeat:
             self._calls.mark_interrupted()
             self._next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS
+
+    def set_aside(self, folder: Path) -> None:
+        """On stopping with the database away: leave the held calls for the next server."""
+        if held := [call.masked() for call in self.held.copy()]:
+            with replacing(path := folder / f"unlogged-{held[0].id}.json") as partial:
+                partial.touch(mode=0o600)
+                partial.write_bytes(_CALLS_JSON.dump_json(held))
+            log.warning("%d calls wait in %s for the next start.", len(held), path)
+
+    def recover(self, folder: Path) -> None:
+        for path in folder.glob("unlogged-*.json"):
+            with suppress(FileNotFoundError):  # Another server has taken it.
+                self._calls.save_all(_CALLS_JSON.validate_json(path.read_bytes()), self._notice)
+                path.unlink()
 
 
 def logged(record: CallRecord) -> LoggedCall:

@@ -58,7 +58,7 @@ class Gate:
     async def _refusal(self, request: HTTPConnection) -> Response | None:
         path: str = request.scope["path"]
         if path == LOGIN:
-            return self._too_fast(request, "guess", GUESSES_PER_MINUTE)
+            return self._too_fast(request, "sign-in", GUESSES_PER_MINUTE)
         if path in OPEN_PATHS or path.startswith(OPEN_FOLDERS):
             return None
         scheme, _, token = request.headers.get("authorization", "").partition(" ")

@@ -1,7 +1,6 @@
 """The parts of one running server, made from its config and joined together."""
 
 import asyncio
-import logging
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.metadata import version
@@ -30,8 +29,6 @@ from brogue.web.webhook import Webhook, finished_notice
 
 # Seconds between rounds. The first three are short enough to feel immediate.
 LIVE_SECONDS, ROUTES_SECONDS, WEBHOOK_SECONDS, EXPIRY_SECONDS = 0.4, 1.0, 0.5, 600.0
-
-log = logging.getLogger(__name__)
 
 
 class Services:
@@ -83,6 +80,7 @@ class Services:
 
     async def start(self) -> None:
         self.router.prepare()
+        self.bookkeeper.recover(self.config.data)
         self._expire()
         self.routes.refresh()
         await self.board.start()
@@ -92,8 +90,7 @@ class Services:
     async def stop(self) -> None:
         for chore in self._chores:
             await asyncio.to_thread(chore.finish)
-        if held := self.bookkeeper.held:
-            log.error("%d calls were not logged, because the database is away.", len(held))
+        self.bookkeeper.set_aside(self.config.data)
         self.database.close()
 
     def _expire(self) -> None:
