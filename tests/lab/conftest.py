@@ -2,6 +2,7 @@
 
 import csv
 import json
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from browser import browser  # noqa: F401
 from scipy.signal import lfilter, resample
 
 from brogue.audio.reading import read_audio
+from brogue.cli import lab_output
 from brogue.cli.main import main
 from brogue.modelfiles.cache import cache_folder
 
@@ -57,6 +59,18 @@ def lab_cache(tmp_path_factory):
         (folder / "models").symlink_to(models)
         patch.setenv("BROGUE_CACHE", str(folder))
         yield folder
+
+
+@pytest.fixture(scope="package")
+def running_workers(lab_cache):
+    with lab_output.workers_with_progress(2) as workers:
+        yield workers
+
+
+@pytest.fixture
+def kept_workers(running_workers, monkeypatch):
+    """Commands share one pool, since starting one takes longer than most tests."""
+    monkeypatch.setattr(lab_output, "workers_with_progress", lambda _: nullcontext(running_workers))
 
 
 @pytest.fixture(scope="package")

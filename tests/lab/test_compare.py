@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.usefixtures("kept_workers")
 GMM = "gmm:components=8"
 
 
@@ -121,6 +122,6 @@ def test_a_killed_run_leaves_no_worker_and_resumes_to_the_same_result(brogue, ac
     assert re.search(r"Training \([1-4] done earlier\)", errors)
     for path in set(trials.glob("*.safetensors")) - before:
         path.unlink()
-    _, fresh, errors = brogue(*command, "--threads", 2)
+    _, fresh, errors = brogue(*command)  # on two workers
     assert "Training: 5/5" in errors
     assert untimed(resumed) == untimed(fresh)

@@ -11,6 +11,8 @@ from brogue.corpus.manifest import Recording
 from brogue.lab.features import Source, cached_frames, frame_files, load_windows
 from brogue.lab.workers import Workers
 
+pytestmark = pytest.mark.usefixtures("kept_workers")
+
 GMM = "gmm:components=8"
 
 

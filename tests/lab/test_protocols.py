@@ -9,6 +9,8 @@ from brogue.corpus.manifest import Recording
 from brogue.corpus.selection import labels_of, voices_of
 from brogue.lab.protocols import divide, inner_divisions
 
+pytestmark = pytest.mark.usefixtures("kept_workers")
+
 
 def corpus(speakers_by_accent):
     return [

@@ -2,6 +2,7 @@ from html.parser import HTMLParser
 
 import pytest
 
+pytestmark = pytest.mark.usefixtures("kept_workers")
 HOSTILE = '<img src=x onerror="document.title=1">&amp;'
 SECTIONS = [
     *("Ranking", "Paired comparisons", "Confusion", "Calibration", "By seconds of speech"),

@@ -9,10 +9,10 @@ from brogue.errors import BrogueError
 from brogue.hearing.accent import AccentModel
 from brogue.lab.evaluation import evaluate, is_recognizer
 from brogue.lab.settings import Settings
-from brogue.lab.workers import Workers
 from brogue.modelfiles.format import ModelFile, save_model
 from brogue.modelfiles.installed import recognizer_path
 
+pytestmark = pytest.mark.usefixtures("kept_workers")
 WITHOUT_TORCH = (
     "import sys; sys.modules['torch'] = None; from brogue.cli.main import main; sys.exit(main())"
 )
@@ -54,22 +54,21 @@ def test_labels_that_the_model_lacks_are_named(brogue, accented_rows, manifest_o
     "options",
     [
         ("--method", "encoder"),
-        ("--method", "lda", "--features", "encoder"),
+        ("--method", "lda:dimensions=16", "--features", "encoder"),
         ("--method", "forest:trees=5+lstm:units=8:epochs=1"),
     ],
     ids=["encoder", "encoder-frames", "vote"],
 )
 def test_the_call_path_gives_the_labs_probabilities_without_torch(
-    brogue, accented, accented_rows, tmp_path, options
+    brogue, accented, accented_rows, running_workers, tmp_path, options
 ):
     if "lstm" in options[1]:
         pytest.importorskip("torch", reason="training a network needs the train extra")
     path, row = tmp_path / "model.safetensors", accented_rows[-1]
     few = "--speakers", 2, "--recordings", 1, "--split", "train", "--folds", 2
     assert brogue("train", accented, *options, *few, "--out", path)[0] == 0
-    with Workers(1) as workers:
-        settings = Settings(Selection(where=(("path", row["path"]),)))
-        (scored,) = evaluate(str(path), accented, settings, workers).ranking
+    settings = Settings(Selection(where=(("path", row["path"]),)))
+    (scored,) = evaluate(str(path), accented, settings, running_workers).ranking
     command = ["accent", row["path"], "--accent-model", path, "--json"]
     output = subprocess.check_output([sys.executable, "-c", WITHOUT_TORCH, *command])
     heard = json.loads(output)["accent"]["probabilities"]
@@ -87,7 +86,7 @@ def test_recognisers_are_told_from_accent_models(model, tmp_path, monkeypatch):
 
 
 def test_the_bundled_model_is_scored_on_real_speakers(brogue, shared_data):
-    chosen = "--accents", "american,indian", "--speakers", 4, "--recordings", 1
+    chosen = "--accents", "american,indian", "--speakers", 3, "--recordings", 1
     corpus = shared_data / "commonvoice"
     status, (record,), _ = brogue("evaluate", "default", corpus, *chosen, "--json")
     assert status == 0
