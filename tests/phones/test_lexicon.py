@@ -57,3 +57,8 @@ def test_english_words_add_to_the_bundled_ones_and_other_phones_stand_alone(tmp_
 def test_a_faulty_dictionary_is_refused_by_line(tmp_path, text, message):
     with pytest.raises(BrogueError, match=message):
         read_dictionary(saved(tmp_path, text))
+
+
+def test_many_lines_with_a_further_phone_make_another_alphabet(tmp_path):
+    lines = [*(f"w{n} k aa d" for n in range(30)), *(f"v{n} k oh d" for n in range(11))]
+    assert read_dictionary(saved(tmp_path, "\n".join(lines)))["v0"] == [("k", "oh", "d")]

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from brogue.methods.arrays import softmax_in_place
 from brogue.methods.gaussians import Mixture, coefficients, expand
+from brogue.methods.posteriors import normalise
 
 STATES = 3  # of each phone; phone p has the states 3p to 3p + 2, and phone 0 is silence
 BLOCK_FRAMES = 96  # their densities under 2,000 Gaussians stay in the CPU's cache
@@ -29,16 +29,17 @@ class AcousticModel:
         both = np.column_stack([self.stay, 1 - self.stay])
         return np.log(both).reshape(-1, STATES, 2).astype(np.float32)
 
-    def densities(self, frames: np.ndarray) -> np.ndarray:
-        """Log weight plus log density of every Gaussian, (M, T, S)."""
-        return expand(frames) @ self._linear
+    def scored(self, frames: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each state's log-likelihood (T, S), and its Gaussians' shares of that (M, T, S)."""
+        shares = expand(frames) @ self._linear
+        return normalise(shares.reshape(len(shares), -1)).reshape(shares.shape[1:]), shares
 
     def emissions(self, frames: np.ndarray) -> np.ndarray:
         """Each state's log-likelihood of each frame, (T, phones, 3)."""
         result = np.empty((len(frames), len(self.stay)), np.float32)
         for start in range(0, len(frames), BLOCK_FRAMES):
             rows = slice(start, start + BLOCK_FRAMES)
-            result[rows] = softmax_in_place(self.densities(frames[rows]), axis=0)
+            result[rows] = self.scored(frames[rows])[0]
         return result.reshape(len(frames), len(self.stay) // STATES, STATES)
 
     @cached_property

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from brogue.methods.arrays import blocks, softmax_in_place
+from brogue.methods.arrays import blocks
+from brogue.methods.posteriors import normalise
 from brogue.phones.acoustic import AcousticModel
 from brogue.phones.eigenspace import Eigenspace
 from brogue.phones.mllr import mapped_means
@@ -45,8 +46,10 @@ def likelihood_fitness(
         quadratic = curvature @ (genes[:-1, None] * genes[:-1]).reshape(-1, len(population))
         totals = np.zeros(len(population))
         for rows in blocks(len(places), size * len(population)):
-            densities = linear[:, rows] @ genes - quadratic[:, places[rows]]
-            totals += softmax_in_place(densities, axis=0).sum(axis=0, dtype=np.float64)
+            densities = linear[:, rows] @ genes
+            densities -= quadratic.take(places[rows], axis=1)
+            each = normalise(densities.reshape(size, -1)).reshape(-1, len(population))
+            totals += each.sum(axis=0, dtype=np.float64)
         return totals
 
     return fitness

@@ -15,6 +15,7 @@ Lexicon = Mapping[str, Sequence[Pronunciation]]
 
 SILENCE = "SIL"
 LONGEST_PRONUNCIATION = 100  # phones; CMUdict's longest has 28
+MOST_SLIPS = 10  # lines with phones that CMUdict lacks; more are meant, as in a British dictionary
 DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 _APOSTROPHES = str.maketrans("\u2018\u2019\u02bc`", "''''")
@@ -51,7 +52,7 @@ def read_dictionary(path: Path) -> Lexicon:
         phones = [field for field in fields[1:] if not _NUMBER.fullmatch(field)]
         if not 0 < len(phones) <= LONGEST_PRONUNCIATION:
             raise BrogueError(
-                f"{path}, line {number}: '{fields[0][:40]}' has {len(phones)} phones. Write a word "
+                f"{path}, line {number}: {fields[0][:40]!r} has {len(phones)} phones. Write a word "
                 f"and then 1 to {LONGEST_PRONUNCIATION} phones, as in 'card K AA R D'."
             )
         if len(words := words_of(_VARIANT.sub("", fields[0]))) == 1 and fields[0][0] != "!":
@@ -91,12 +92,12 @@ def _in_one_alphabet(
     """A slip in one line must not make an English dictionary pass for another language's."""
     plain = [tuple(phone.rstrip("012").upper() for phone in phones) for _, _, phones in entries]
     odd = [n for n, phones in enumerate(plain) if not _english_phones().issuperset(phones)]
-    if len(odd) > len(entries) / 2:
+    if len(odd) > min(len(entries) / 2, MOST_SLIPS):
         return [(word, tuple(phones)) for _, word, phones in entries]
     if odd:
         phone = next(phone for phone in plain[odd[0]] if phone not in _english_phones())
         raise BrogueError(
-            f"{path}, line {entries[odd[0]][0]}: '{phone[:40]}' is not one of CMUdict's phones, "
+            f"{path}, line {entries[odd[0]][0]}: {phone[:40]!r} is not one of CMUdict's phones, "
             f"which the other lines use. Choose from {' '.join(sorted(_english_phones()))}."
         )
     return [(word, phones) for (_, word, _), phones in zip(entries, plain, strict=True)]

@@ -55,8 +55,7 @@ def loss_and_gradient(
     losses, pull = _losses(adapted, tokens)
     moments = np.zeros((*model.weights.T.shape, 2 * tokens.frames.shape[1] + 1))
     for rows in blocks(len(pull), model.weights.size):
-        posteriors = adapted.densities(tokens.frames[rows])
-        softmax_in_place(posteriors, axis=0)
+        _, posteriors = adapted.scored(tokens.frames[rows])
         posteriors *= pull[rows]
         moments += posteriors.transpose(0, 2, 1) @ expand(tokens.frames[rows])
     moments = moments.transpose(1, 0, 2)

@@ -16,12 +16,13 @@ from brogue.errors import BrogueError
 from brogue.hearing.bandwidth import band_energies, channel_name
 from brogue.hearing.mel import power_spectrum
 from brogue.hearing.windows import Window, speech_windows
+from brogue.lab.features import WINDOWS_VERSION
 from brogue.lab.workers import Workers
 from brogue.modelfiles.cache import cache_folder
 from brogue.modelfiles.format import ModelFile, load_model, save_model
 from brogue.phones.features import Normaliser, cepstra_of, sounding
 
-CEPSTRA_VERSION = 1  # raise when windows or cepstra change, so that caches are remade
+CEPSTRA_VERSION = 1  # raise when the cepstra change, so that caches are remade
 KIND = "phones-cepstra"
 FILES_PER_JOB = 16  # one short file is less work than sending it to a worker
 
@@ -69,7 +70,7 @@ def speech_of(
 
 
 def _cache_file(recording: Recording, line: Line | None) -> Path:
-    recipe = f"{content_key(recording)} {line or Line()} {CEPSTRA_VERSION}"
+    recipe = f"{content_key(recording)} {line or Line()} {CEPSTRA_VERSION * WINDOWS_VERSION}"
     key = hashlib.sha256(recipe.encode()).hexdigest()
     return cache_folder() / "lab" / "cepstra" / key[:2] / f"{key[2:34]}.safetensors"
 
