@@ -14,7 +14,8 @@ from brogue.speech.prompts import file_name
 from brogue.speech.synthesis import CORI, JOHN, LJSPEECH, speak
 from brogue.tables import read_table
 
-VOICES = (JOHN, LJSPEECH, JOHN, LJSPEECH, CORI)  # The last is four times slower to render.
+# The British voice is slow to render, so it speaks only among the first hundred requests.
+VOICES = (JOHN, LJSPEECH, JOHN, LJSPEECH, CORI) * 20 + (JOHN, LJSPEECH, JOHN, LJSPEECH, JOHN) * 80
 FAINT = 0.03  # of the peak: speech ends where it last reaches this
 PAUSE_SECONDS = 0.4
 

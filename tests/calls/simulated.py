@@ -1,6 +1,7 @@
 """A caller on a simulated line, with real models and a clock that skips every wait."""
 
 import asyncio
+import atexit
 import selectors
 import threading
 import time
@@ -172,11 +173,11 @@ class Office:
         )
         self.board.prepare_prompts()
 
+        self._loop = SkippingLoop(lambda: self.board.hearing)
+        atexit.register(self._loop.close)
+
     def run(self, main):
-        with asyncio.Runner(
-            loop_factory=lambda: SkippingLoop(lambda: self.board.hearing)
-        ) as runner:
-            return runner.run(main)
+        return self._loop.run_until_complete(main)
 
     async def connect(self, script=None, **line):
         phone = Phone(**line)

@@ -115,6 +115,41 @@ def test_one_word_answers_are_heard_during_the_question(office):
     assert (phone.record.route, phone.record.asked) == ("cancellations", True)
 
 
+def test_a_name_said_alone_answers_the_question(office):
+    async def script(phone):
+        await phone.say(speech("unclear"))
+        await phone.hears_out("Is that about")
+        await phone.say(speech("cancellations"))
+
+    assert office().call(script).record.route == "cancellations"
+
+
+def test_playback_goes_on_and_new_calls_are_turned_away_while_hearing_is_stuck(office):
+    release = threading.Event()
+
+    def dialogue(record):
+        yield actions.Ask([], lambda sentences: release.wait(60) and actions.Meaning())
+        return "assisted"
+
+    async def script(phone):
+        phone.start_saying(speech("yes"))
+
+    async def main():
+        calls = [asyncio.create_task(stuck.connect(script)) for _ in range(11)]
+        async with asyncio.timeout(60):
+            while not stuck.board.exchange.is_full:
+                await asyncio.sleep(0.02)
+        late = await stuck.connect()
+        await asyncio.sleep(0.5)
+        release.set()
+        return late, await asyncio.gather(*calls)
+
+    stuck = office(dialogue=dialogue)
+    late, phones = asyncio.run(main())  # on the real clock
+    assert late.record.outcome == "busy"
+    assert all(phone.record.outcome == "assisted" and len(phone.sent) > 50 for phone in phones)
+
+
 def test_real_speakers_single_words_start_a_turn(shared_data):
     rows, heard = read_manifest(shared_data / "fsdd/manifest.csv"), 0
     for row in rows:

@@ -6,6 +6,7 @@ has only loopback. That also shows that the server starts without a network.
 
 import ctypes
 import hashlib
+import json
 import re
 import shutil
 import subprocess
@@ -217,15 +218,18 @@ def test_baresip_calls_over_tls_with_srtp(tmp_path, router):
     dial = "/dial sip:ivr@127.0.0.1:5073;transport=tls"
     request = np.concatenate([silence(2.2), speech("second-half")])
     with (
-        Server(tmp_path / "server", config={"sip": sip | {"srtp": "required"}}) as server,
+        Server(
+            tmp_path / "server",
+            config={"sip": sip | {"srtp": "required"}, "limits": {"call_seconds": 8}},
+        ) as server,
         Baresip(
             tmp_path / "caller", account, 5082, request, dial, settings=[f"sip_cafile {pem}"]
         ) as caller,
     ):
         (call,) = eventually(lambda: logged(server, "5550101"))
-        assert (call["route"], call["detail"]) == ("cancellations", "no transfer target")
+        assert "subscription" in json.dumps(server.get(f"/v1/calls/{call['id']}"))
         eventually(lambda: "terminated" in (caller.folder / "log").read_text())
-        assert "couldn't put you through" in caller.heard(router)
+        assert "how can i help" in caller.heard(router).lower()
 
 
 def test_it_registers_with_digest_and_takes_the_registrar_s_calls_behind_nat(tmp_path):

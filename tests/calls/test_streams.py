@@ -165,7 +165,10 @@ class Asterisk:
 
     def __init__(self, server, caller="", uuid=None):
         self._server = server
-        self.uuid = uuid or server.client.post("/audiosocket/calls", data={"caller": caller}).text
+        self.uuid = (
+            uuid
+            or server.client.post("/audiosocket/calls", data={"caller": caller, "failed": ""}).text
+        )
         host, port = server.lines["audiosocket"].split(":")
         self.socket = socket.create_connection((host, int(port)), 60)
         self._file = self.socket.makefile("rb")

@@ -136,7 +136,7 @@ def test_the_caller_can_object_to_the_decision(classifier, turns, route):
 
 def test_a_silent_caller_hears_the_keys_and_then_reaches_a_person(classifier):
     call = talk(classifier, fallback=DESK)
-    assert "If you want billing. press two." in call.prompts[1]
+    assert "If you want billing. press two." in call.prompts[2]
     assert call.outcome == "fallback"
 
 

@@ -71,10 +71,8 @@ class Conversation:
             case actions.HearWith(hear):
                 self._turns.hear = hear
             case actions.Deafen(on):
-                self._line.is_deaf = on
+                self._line.deafen(on)
                 self._turns.abandon()
-                if not on:
-                    self._line.keys.clear()
             case actions.NoteKeys(keys):
                 await self._journal.add("key", keys)
             case actions.Note(fields):
@@ -96,7 +94,7 @@ class Conversation:
     async def _ask(self, ask: Ask) -> Event:
         line, utterance = self._line, self._join(ask.prompts)
         wait = self._limits.wait_seconds if ask.wait is None else ask.wait
-        cut_at, deadline = None, None
+        cut_at, deadline, self._turns.expected = None, None, ask.expected
         for alarm in range(FALSE_ALARMS + 1):
             if deadline is None:
                 # Noise or talk that never stops must not keep the prompt from being heard.
@@ -154,6 +152,7 @@ class Conversation:
     async def _take_message(self, seconds: float) -> bool:
         line = self._line
         self._turns.abandon()
+        self._turns.expected = ()
         line.keys.clear()
         path = self._services.audio_folder / f"{self._journal.record.id}-message.wav"
         self._message = tape = Tape(path)

@@ -42,7 +42,8 @@ class Exchange:
 
     @property
     def is_full(self) -> bool:
-        return self.draining or len(self._journals) >= self.settings.limits.calls
+        at_limit = len(self._journals) >= self.settings.limits.calls
+        return self.draining or at_limit or self._services.hearing.is_swamped
 
     async def connect(self, leg: Leg) -> None:
         """Returns when the call is over. It is logged even if whoever waits is cancelled."""
@@ -51,7 +52,7 @@ class Exchange:
     async def turn_away(self, transport: str, caller: str, called: str) -> CallRecord:
         """Log the call as busy. Its transport sends it to the record's target, if there is one."""
         journal = Journal(transport, caller, called, self._changed)
-        cause = "the server was stopping" if self.draining else "all lines were in use"
+        cause = "the server was stopping" if self.draining else "the server was at capacity"
         journal.note(outcome="busy", detail=cause, target=self.settings.fallback.transfer)
         await self._log(journal.record)
         return journal.record

@@ -11,6 +11,8 @@ from brogue.api import Router
 from brogue.dialogue.actions import Hear, Meaning, Understand
 from brogue.hearing.listener import Heard
 
+SWAMPED = 5  # turns for each thread: replies are then over a second late
+
 
 @dataclass(frozen=True)
 class Understanding:
@@ -37,8 +39,14 @@ class Hearing:
     def has_room(self) -> bool:
         return len(self._jobs) < self._workers
 
-    def hear(self, samples: np.ndarray, earlier: Heard | None) -> Heard:
-        return self._router.listener.hear([samples], self._router.accents, earlier=earlier)
+    @property
+    def is_swamped(self) -> bool:
+        return len(self._jobs) > SWAMPED * self._workers
+
+    def hear(self, expected: Sequence[str], samples: np.ndarray, earlier: Heard | None) -> Heard:
+        listener = self._router.listener
+        listener = listener.expecting(expected) if expected else listener
+        return listener.hear([samples], self._router.accents, earlier=earlier)
 
     def extend(
         self,

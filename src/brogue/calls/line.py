@@ -1,6 +1,7 @@
 """The audio of one call in both directions, with the limits on what may arrive."""
 
 import asyncio
+import math
 from collections import deque
 
 import numpy as np
@@ -13,6 +14,7 @@ from brogue.calls.tape import Tape
 # Some lines send nothing while the caller is quiet. A gap this long, in seconds, is silence.
 GAP_SECONDS, GAP_STEP = 0.25, 0.05
 MOST_AHEAD = 3.0  # seconds that audio may run ahead of the clock before its sender must wait
+TONE_SECONDS = 0.3  # for which a key may still sound after it has been reported
 MOST_KEYS = 32  # pressed and not yet asked for
 
 
@@ -25,7 +27,7 @@ class Line:
         self.tapes: list[Tape] = []
         self.wake = asyncio.Event()
         self.may_be_idle = False  # as while a transfer rings
-        self.is_deaf = False
+        self._deaf_until = -math.inf
         self._leg, self._idle_seconds = leg, limits.idle_seconds
         self._now = asyncio.get_running_loop().time
         self._received_at = self._filled_to = self._now()
@@ -66,6 +68,11 @@ class Line:
             await self._leg.clear()
             raise
 
+    def deafen(self, on: bool) -> None:
+        self._deaf_until = math.inf if on else self._now() + TONE_SECONDS
+        if not on:
+            self.keys.clear()
+
     async def changed(self, deadline: float | None = None) -> None:
         loop = asyncio.get_running_loop()
         timer = None if deadline is None else loop.call_at(deadline, self.wake.set)
@@ -77,7 +84,7 @@ class Line:
                 timer.cancel()
 
     def _feed(self, pcm: np.ndarray, lost: bool = False) -> None:
-        if self.is_deaf:
+        if self._now() < self._deaf_until:
             pcm, lost = np.zeros_like(pcm), True
         for chunk in self.ear.feed(pcm, self._now(), lost):
             for tape in self.tapes:

@@ -24,7 +24,7 @@ Address = Annotated[str, AfterValidator(_checked)]
 
 
 class LimitSettings(Section):
-    calls: int = Field(default=20, ge=1, description="Calls at once; more get busy or the fallback")
+    calls: int = Field(default=50, ge=1, description="Calls at once; more get busy or the fallback")
     call_seconds: float = Field(default=600, gt=0, description="The longest call")
     idle_seconds: float = Field(
         default=15, gt=0, description="A line that sends no audio is dropped"

@@ -1,7 +1,9 @@
 """Assembles the parts of live calls. This is what `brogue serve` makes."""
 
 import asyncio
+import gc
 import logging
+import sys
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
@@ -31,6 +33,9 @@ log = logging.getLogger("brogue.calls")
 
 # Twilio and Asterisk ask where to send a call just after it ends, so HTTP must outlast it.
 LAST_REQUEST_SECONDS = 2.0
+SWITCH_SECONDS = (
+    0.001  # that a thread may keep the interpreter from the audio, which needs it often
+)
 
 
 class Switchboard:
@@ -112,7 +117,14 @@ class Switchboard:
             )
 
     async def start(self) -> None:
+        if self._settings.sip.account and not self._settings.sip.listen:
+            raise BrogueError(
+                "sip.account needs an address. Give sip.listen, such as 0.0.0.0:5060."
+            )
         await asyncio.to_thread(self._warm_up)
+        # A full collection over all that has been loaded would stall every call's audio.
+        gc.freeze()
+        sys.setswitchinterval(SWITCH_SECONDS)
         listening, settings = self._listening, self._settings
         async with AsyncExitStack() as opened:
             if address := settings.audiosocket.listen:

@@ -1,7 +1,9 @@
 """Finds the end of a caller's turn, hearing it at each pause so that the reply is ready then."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from brogue.calls.ear import Ear
 from brogue.calls.hearing import Hearing, Understanding
@@ -28,7 +30,8 @@ class Turns:
         self, ear: Ear, hearing: Hearing, limits: LimitSettings, wake: asyncio.Event
     ) -> None:
         self._ear, self._hearing, self._limits, self._wake = ear, hearing, limits, wake
-        self.hear: Hear = hearing.hear
+        self.hear: Hear | None = None  # if not the usual way
+        self.expected: Sequence[str] = ()
         self._settled, self._settled_chunks = Understanding(), 0
         self._attempt: _Attempt | None = None
         self._is_last = False  # whether the attempt stands, whatever is said after it
@@ -66,7 +69,8 @@ class Turns:
         self._reset(self._settled)
 
     def _start(self, understand: Understand) -> _Attempt:
-        result = self._hearing.extend(self._settled, self._ear.chunks, self.hear, understand)
+        hear = self.hear or partial(self._hearing.hear, self.expected)
+        result = self._hearing.extend(self._settled, self._ear.chunks, hear, understand)
         result.add_done_callback(lambda _: self._wake.set())
         return _Attempt(result, len(self._ear.chunks), self._ear.voiced)
 

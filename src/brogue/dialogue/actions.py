@@ -56,6 +56,7 @@ class Ask:
     prompts: Sequence[Prompt]
     understand: Understand
     wait: float | None = None
+    expected: Sequence[str] = ()  # words for the recogniser to favour: one alone is easily misheard
 
 
 @dataclass(frozen=True)

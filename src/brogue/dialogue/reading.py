@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from brogue.dialogue.actions import Meaning
 from brogue.dialogue.answers import is_unfinished
 from brogue.routing.classifier import RouteClassifier
+from brogue.routing.clauses import sentences
 from brogue.verdict import Verdict
 
 SMALL_TALK = 0.5  # score above which a turn that is not a request is a greeting or a name
@@ -33,7 +34,9 @@ def read(
     text = " ".join(turn)
     alone = classifier.decide(turn)
     whole = classifier.decide([*earlier, *turn]) if earlier else alone
-    small_talk = whole.label is None and classifier.small_talk(text) > SMALL_TALK
+    small_talk = whole.label is None and all(
+        classifier.small_talk(each) > SMALL_TALK for each in sentences(text)
+    )
     if is_unfinished(text) or (small_talk and not earlier):
         patience = UNFINISHED_PATIENCE
     else:

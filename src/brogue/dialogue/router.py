@@ -1,5 +1,6 @@
 """The dialogue that asks how it can help, and puts the caller through."""
 
+from collections import Counter
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -82,9 +83,10 @@ class RouterDialogue:
         return (yield from self._recover("route"))
 
     def _request(self, prompts: list[Prompt]) -> Step[Choice]:
-        was_silent = False
-        for _ in range(MOST_TRIES):
+        tries: Counter[type] = Counter()
+        while max(tries.values(), default=0) < MOST_TRIES:
             event = yield self._ask(prompts)
+            tries[type(event)] += 1
             if isinstance(event, Pressed):
                 if choice := (yield from self._keyed(event.key, self._keys)):
                     return choice
@@ -98,11 +100,9 @@ class RouterDialogue:
                 if not reading.small_talk:
                     return (yield from self._clarify(reading))
                 prompts = self._say("what_about")
-            elif was_silent:
-                break
             else:
-                was_silent = True
-                prompts = [*self._say("no_speech", "what_about"), *self._menu(self._keys)]
+                menu = self._menu(self._keys) if tries[type(event)] > 1 else []
+                prompts = [*self._say("no_speech", "what_about"), *menu]
         return Choice(None)
 
     def _clarify(self, reading: Reading) -> Step[Choice]:
@@ -113,7 +113,7 @@ class RouterDialogue:
             options = [self._routes[label] for label in list(reading.whole.probabilities)[:2]]
             question = self._question(options)
             yield Note({"asked": True})
-            event = yield self._ask(question)
+            event = yield self._ask(question, options=options)
             if not (isinstance(event, Said) and event.cut_at == 0 and len(question) > 1):
                 break
             # They spoke before the first name, so this is more of the request, not an answer.
@@ -130,7 +130,9 @@ class RouterDialogue:
             keys = keys | dict(zip("12", options, strict=False))
         if not isinstance(event, Said | Pressed):
             offered = {key: each for key, each in keys.items() if each in options}
-            event = yield self._ask([*self._question(options), *self._menu(offered)])
+            event = yield self._ask(
+                [*self._question(options), *self._menu(offered)], options=options
+            )
         if isinstance(event, Pressed):
             return (yield from self._keyed(event.key, keys)) or Choice(None)
         if not isinstance(event, Said):
@@ -140,7 +142,7 @@ class RouterDialogue:
             return Choice(options[0])
         if answers.is_no(text):
             if len(options) == 2 and event.cut_at in (1, 2):  # They refused the first name alone.
-                event = yield self._ask(self._question(options[1:]))
+                event = yield self._ask(self._question(options[1:]), options=options[1:])
                 return (yield from self._answer(event, options[1:]))
             return Choice(None)
         if options and (at := answers.chosen_option(text, [o.name for o in options])) is not None:
@@ -221,9 +223,15 @@ class RouterDialogue:
         yield Say(self._say("nobody", "goodbye"))
         return outcome
 
-    def _ask(self, prompts: Sequence[Prompt], wait: float | None = None) -> Ask:
+    def _ask(
+        self,
+        prompts: Sequence[Prompt],
+        wait: float | None = None,
+        options: Sequence[Destination] = (),
+    ) -> Ask:
         understand = partial(read, self._classifier, self._settings.confidence, tuple(self._said))
-        return Ask(prompts, understand, wait)
+        expected = ["yes", "no", *(each.name for each in options)] if options else []
+        return Ask(prompts, understand, wait, expected)
 
     def _say(self, *names: str) -> list[Prompt]:
         return [self._phrases[name] for name in names]

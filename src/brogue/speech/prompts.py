@@ -76,8 +76,8 @@ class PromptLibrary:
             starts.append(sum(map(len, parts)) / TELEPHONE_RATE)
             parts.append(self._samples[prompt] if prompt.samples is None else prompt.samples)
             gap = SENTENCE_GAP if prompt.text.endswith((".", "?", "!")) else WORD_GAP
-        text = " ".join(prompt.text for prompt in prompts)
-        logged = " ".join(p.text if p.logged is None else p.logged for p in prompts)
+        text = _sentences(prompt.text for prompt in prompts)
+        logged = _sentences(p.text if p.logged is None else p.logged for p in prompts)
         return Utterance(text, logged, np.concatenate(parts), tuple(starts))
 
     def _recorded(self) -> dict[str, Path]:
@@ -90,6 +90,15 @@ class PromptLibrary:
         name = file_name(self._voice, prompt.text)
         shipped = SHIPPED_FOLDER / name
         return shipped if shipped.is_file() else cache_folder() / "prompts" / name
+
+
+def _sentences(texts: Iterable[str]) -> str:
+    """A name is rendered with a full stop, which is a comma if the sentence goes on."""
+    joined = ""
+    for text in texts:
+        goes_on = joined.endswith(".") and text[:1].islower()
+        joined = f"{joined[:-1]}, {text}" if goes_on else f"{joined} {text}"
+    return joined.strip()
 
 
 def file_name(voice: str, text: str) -> str:

@@ -1,5 +1,6 @@
 """What the two transports over WebSockets share."""
 
+import asyncio
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -9,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from brogue.calls.leg import BufferingLeg, Malformed
 
 START_SECONDS = 5.0  # for the first messages, so that a silent socket holds nothing for long
+STALL_SECONDS = 10.0  # a far end that reads nothing for this long is sent nothing more
 LONGEST_MESSAGE = 65_536  # bytes: a third of a second of audio at the highest rate
 Message = TypeVar("Message")
 
@@ -16,7 +18,7 @@ Message = TypeVar("Message")
 class WebSocketLeg(BufferingLeg):
     def __init__(self, socket: WebSocket) -> None:
         super().__init__()
-        self._socket = socket
+        self._socket, self._is_stalled = socket, False
 
     async def next_message(self, shape: TypeAdapter[Message]) -> Message | bytes | None:
         """A text message checked against `shape`, a binary one as it is, or None at the end."""
@@ -33,11 +35,16 @@ class WebSocketLeg(BufferingLeg):
 
     async def send(self, message: dict[str, Any] | bytes) -> None:
         """A closed socket is not an error here: receiving reports it, as a hang-up."""
-        with suppress(WebSocketDisconnect, RuntimeError):
-            if isinstance(message, bytes):
-                await self._socket.send_bytes(message)
-            else:
-                await self._socket.send_json(message)
+        if self._is_stalled:
+            return
+        try:
+            async with asyncio.timeout(STALL_SECONDS):
+                if isinstance(message, bytes):
+                    await self._socket.send_bytes(message)
+                else:
+                    await self._socket.send_json(message)
+        except (WebSocketDisconnect, RuntimeError, TimeoutError):
+            self._is_stalled = True
 
     async def disconnect(self, code: int = 1000) -> None:
         with suppress(WebSocketDisconnect, RuntimeError):
