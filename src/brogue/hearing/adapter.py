@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from brogue.errors import BrogueError
-from brogue.hearing.encoder import Encoding
+from brogue.hearing.encoder import Encoder, Encoding
+from brogue.modelfiles.bundled import BUNDLED_FOLDER
 from brogue.modelfiles.format import ModelFile, load_model, save_model
 
 WEIGHTS = ("down", "down_bias", "up", "up_bias")
@@ -37,14 +38,20 @@ class Adapter:
     def units(self) -> int:
         return len(self.weights["down_bias"])
 
-    def change(self, encoding: Encoding, gains: np.ndarray | None = None) -> np.ndarray:
-        """What to add to `encoding.output`. `gains` scale the hidden units, to suit one speaker."""
+    def same_as(self, other: "Adapter") -> bool:
+        return np.array_equal(self.weights["down_bias"], other.weights["down_bias"])
+
+    def change(
+        self, encoding: Encoding, share: float = 1.0, offsets: np.ndarray | float = 0.0
+    ) -> np.ndarray:
+        """What to add to `encoding.output`. `offsets` add to each hidden unit's `share`."""
         frames = np.pad(encoding.output, ((1, 1), (0, 0)))
         feed = {
             "context": np.hstack([frames[:-2], frames[1:-1], frames[2:]]),
-            "gains": np.ones(self.units, "f4") if gains is None else gains.astype("f4"),
+            "gains": np.full(self.units, share + offsets, "f4"),
+            "up_bias": self.weights["up_bias"] * np.float32(share),
         }
-        return encoding.encoder.adapter.run(None, {**feed, **self.weights})[0]
+        return encoding.encoder.adapter.run(None, {**self.weights, **feed})[0]
 
     def save(self, path: Path) -> None:
         facts = {"key": asdict(self.key), "encoder": dict(self.encoder), "card": dict(self.card)}
@@ -61,3 +68,12 @@ class Adapter:
             return cls(facts["name"], key, weights, facts["encoder"], facts["card"])
         except (KeyError, TypeError) as error:
             raise BrogueError(f"{path} is damaged. Copy or train it again.") from error
+
+
+def bundled_adapter_path(name: str, model_name: str) -> Path:
+    return BUNDLED_FOLDER / f"adapter-{name}-{model_name}.safetensors"
+
+
+def bundled_adapters(encoder: Encoder) -> dict[str, Adapter]:
+    adapters = map(Adapter.load, sorted(BUNDLED_FOLDER.glob(bundled_adapter_path("*", "*").name)))
+    return {each.name: each for each in adapters if encoder.matches(each.encoder)}

@@ -1,6 +1,8 @@
 """Greedy decoding of one window, with a guard against loops."""
 
+import copy
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,7 +50,15 @@ class Decoder:
         self._past_names = [f"past_{part}" for part in parts]
         self._speech_names = [f"speech_{part}" for part in parts]
         self._no_past = [np.zeros((1, shape.heads, 0, shape.head_width), "f4")] * len(parts)
+        self._vocabulary = tuple(vocabulary)
         self._prompt = self._vocabulary_prompt(vocabulary)
+
+    def expecting(self, words: Sequence[str]) -> "Decoder":
+        """The same decoder, which also favours `words` if there is room for them."""
+        other = copy.copy(self)
+        with suppress(BrogueError):
+            other._prompt = self._vocabulary_prompt([*self._vocabulary, *words])
+        return other
 
     def remember(self, encoded: np.ndarray) -> Memory:
         """Project the encoder's output (frames, width), tail included, once for all steps."""

@@ -3,7 +3,7 @@
 import copy
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -53,13 +53,21 @@ class Listener:
         self.emotions: AccentModel | None = None
         self.hears_voices = False
         self.tail = find_tail(encoder)
-        self._decoder = cache(lambda: Decoder(encoder.model, encoder.threads, vocabulary))
+        self._decoder: Callable[[], Decoder] = cache(
+            lambda: Decoder(encoder.model, encoder.threads, vocabulary)
+        )
         self._loading = threading.Lock()
 
     def using(self, recognizer: Recognizer) -> "Listener":
         """Another listener on the same loaded models."""
         other = copy.copy(self)
         other.recognizer = recognizer
+        return other
+
+    def expecting(self, words: Sequence[str]) -> "Listener":
+        """Another listener that favours `words`, such as the answers to a question."""
+        other, decoder = copy.copy(self), self.decoder.expecting(words)
+        other._decoder = lambda: decoder
         return other
 
     @property

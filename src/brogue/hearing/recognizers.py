@@ -5,10 +5,10 @@ from typing import Protocol, runtime_checkable
 
 from brogue.audio.clip import Audio
 from brogue.errors import BrogueError
-from brogue.hearing.adapter import Adapter
+from brogue.hearing.adapter import Adapter, bundled_adapters
 from brogue.hearing.encoder import Encoder
+from brogue.hearing.profile import Profile
 from brogue.hearing.switch import STOCK, Blend, Caller, Switch
-from brogue.modelfiles.bundled import BUNDLED_FOLDER
 from brogue.modelfiles.format import kind_of
 from brogue.modelfiles.installed import installed_recognizers
 from brogue.verdict import Verdict
@@ -32,15 +32,6 @@ class Transcriber(Protocol):
 Recognizer = Chooser | Transcriber
 
 
-def bundled_adapter_path(name: str, model_name: str) -> Path:
-    return BUNDLED_FOLDER / f"adapter-{name}-{model_name}.safetensors"
-
-
-def bundled_adapters(encoder: Encoder) -> dict[str, Adapter]:
-    adapters = map(Adapter.load, sorted(BUNDLED_FOLDER.glob(bundled_adapter_path("*", "*").name)))
-    return {each.name: each for each in adapters if encoder.matches(each.encoder)}
-
-
 def find_recognizer(choice: str, encoder: Encoder, profile: Path | None = None) -> Recognizer:
     """`choice` is auto, stock, the name of a bundled or installed recogniser, or a file."""
     name, installed = choice.lower(), installed_recognizers()
@@ -50,11 +41,7 @@ def find_recognizer(choice: str, encoder: Encoder, profile: Path | None = None) 
 
         return PhoneRecognizer.load(path, profile)
     switch = Switch() if name == STOCK else _switch(name, path, encoder)
-    if profile:
-        from brogue.hearing.profile import Profile
-
-        return Profile.load(profile).over(switch, encoder)
-    return switch
+    return Profile.load(profile).over(switch, encoder) if profile else switch
 
 
 def _switch(name: str, path: Path | None, encoder: Encoder) -> Switch:

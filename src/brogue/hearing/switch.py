@@ -28,7 +28,7 @@ class Caller:
 class Part:
     adapter: Adapter
     share: float = 1.0
-    gains: np.ndarray | None = None
+    offsets: np.ndarray | float = 0.0
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,14 @@ class Blend:
     parts: tuple[Part, ...] = ()
 
     def frames(self, encoding: Encoding) -> np.ndarray:
-        changes = (part.share * part.adapter.change(encoding, part.gains) for part in self.parts)
+        changes = (part.adapter.change(encoding, part.share, part.offsets) for part in self.parts)
         return sum(changes, encoding.output)
+
+    def nudged(self, adapter: Adapter, offsets: np.ndarray) -> "Blend":
+        """With `offsets` on the hidden units of a bundled adapter, be it in the blend or not."""
+        same = [part for part in self.parts if part.adapter.same_as(adapter)]
+        others = (part for part in self.parts if not part.adapter.same_as(adapter))
+        return Blend(self.name, (*others, Part(adapter, sum(p.share for p in same), offsets)))
 
 
 @dataclass(frozen=True)

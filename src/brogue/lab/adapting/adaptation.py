@@ -1,6 +1,7 @@
 """`brogue adapt`: trains an adapter on some speakers, and judges it on the others."""
 
 import hashlib
+import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -108,6 +109,8 @@ def trained_adapter(
     lessons: Sequence[Lesson], plan: Plan, workers: Workers, start: Adapter | None = None
 ) -> tuple[Adapter, Path]:
     """The adapter, and a copy of it in the cache."""
+    # Read as PyTorch loads. Spinning threads make training ten times slower on a busy machine.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     try:
         from brogue.lab.adapting.adapter_training import fresh_weights, train_adapter
         from brogue.lab.adapting.fitting import Schedule

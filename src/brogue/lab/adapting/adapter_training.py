@@ -32,13 +32,19 @@ def fresh_weights(width: int, seed: int = 0) -> Weights:
 
 
 def adapted(
-    encoded: Tensor, weights: Mapping[str, Tensor], gains: Tensor | float = 1.0, dropout: float = 0
+    encoded: Tensor,
+    weights: Mapping[str, Tensor],
+    share: float = 1.0,
+    offsets: Tensor | float = 0.0,
+    dropout: float = 0.0,
 ) -> Tensor:
     """`Adapter.change` added to the frames, in a form that PyTorch can differentiate."""
     frames = functional.pad(functional.dropout(encoded, dropout), (0, 0, 1, 1))
     context = torch.hstack([frames[:-2], frames[1:-1], frames[2:]])
-    hidden = functional.gelu(context @ weights["down"] + weights["down_bias"]) * gains
-    return encoded + functional.dropout(hidden, dropout) @ weights["up"] + weights["up_bias"]
+    hidden = functional.gelu(context @ weights["down"] + weights["down_bias"]) * (share + offsets)
+    return (
+        encoded + functional.dropout(hidden, dropout) @ weights["up"] + share * weights["up_bias"]
+    )
 
 
 def with_tail(model: str, speech: Speech) -> Speech:

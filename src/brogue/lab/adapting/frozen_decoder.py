@@ -60,7 +60,9 @@ class FrozenDecoder:
 
     def _attend_to_text(self, x: Tensor, name: str) -> Tensor:
         q, k, v = (self._heads(x, f"{name}.{role}_proj").transpose(1, 2) for role in "qkv")
-        attended = functional.scaled_dot_product_attention(q, k, v, is_causal=True)
+        # On so few tokens, this is several times faster than PyTorch's fused attention.
+        later = torch.full((x.shape[1],) * 2, -torch.inf, device=x.device).triu(1)
+        attended = (q @ k.mT * self.shape.head_width**-0.5 + later).softmax(-1).to(v.dtype) @ v
         return self._linear(attended.transpose(1, 2).flatten(2), f"{name}.out_proj")
 
     def _attend_to_speech(self, x: Tensor, speech: Tensor, heard: Tensor, name: str) -> Tensor:
