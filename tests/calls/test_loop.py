@@ -223,21 +223,24 @@ def test_accent_evidence_builds_over_the_call(office, router):
     assert seconds[1] == pytest.approx(2 * seconds[0], rel=0.2)
 
 
-@pytest.mark.parametrize("hangs_up", [True, False])
+@pytest.mark.parametrize("ending", [[None], ["#"], ["#", None]])
 def test_voicemail_is_on_disk_before_the_caller_is_told_and_survives_a_hang_up(
-    office, router, tmp_path, hangs_up
+    office, tmp_path, ending
 ):
     async def script(phone):
         await phone.hears_out("leave a message")
         await asyncio.sleep(0.5)
         await phone.say(speech("locked-out"))
         assert soundfile.info(next(tmp_path.glob("*.wav"))).duration > 2  # as a crash would find it
-        phone.send(None if hangs_up else "#")
+        for thing in ending:
+            phone.send(thing)
+            for _ in range(20):  # Time stands still, so a hang-up comes while it is being saved.
+                await asyncio.sleep(0)
 
     closed = {"open": {}}
     phone = office(hours=closed, fallback={"voicemail": True}).call(script)
     assert phone.record.outcome == "voicemail" and "password" in phone.record.transcript
-    assert any("has been saved" in prompt for prompt in phone.prompts) != hangs_up
+    assert any("has been saved" in prompt for prompt in phone.prompts) != (None in ending)
     assert phone.record.message.stat().st_mode & 0o077 == 0
 
 

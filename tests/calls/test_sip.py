@@ -7,6 +7,7 @@ has only loopback. That also shows that the server starts without a network.
 import ctypes
 import hashlib
 import json
+import random
 import re
 import shutil
 import subprocess
@@ -205,6 +206,21 @@ def test_past_capacity_a_call_is_redirected_to_the_fallback(server):
         assert header(answers[-1], "Contact").startswith("<sip:100@")
         for each in peers[:4]:
             each.request("BYE")
+
+
+def test_damaged_messages_raise_nothing(server, peer):
+    """It comes last on this server, since some of them start calls that are never hung up."""
+    invite, dice = bytearray(peer.request("INVITE", peer.sdp).encode()), random.Random(0)
+    for number in range(400):
+        damaged = invite.replace(b"Call-ID: ", b"Call-ID: %d" % number)
+        at = dice.randrange(len(damaged))
+        damaged[at : at + dice.randrange(12)] = bytes(dice.choices(b"\0\xff 9:;<=@\r\n", k=2))
+        peer.sip.sendto(damaged, peer.server)
+        if number % 10 == 0:
+            with Peer(server.lines["sip"]) as other:
+                other.request("OPTIONS")
+                other.expect("SIP/2.0 200")
+    assert "Traceback" not in server.log
 
 
 def test_baresip_calls_over_tls_with_srtp(tmp_path, router):

@@ -44,7 +44,9 @@ async def take_call(
         conversation.abandon()
         for tape in line.tapes:
             await asyncio.to_thread(tape.close)
-    if receiving in finished or conversation.outcome_if_left == "voicemail":
+    if journal.record.message:
+        return "voicemail", ""
+    if receiving in finished:
         return conversation.outcome_if_left, ""
     if watching in finished:
         return "timeout", f"no audio for {limits.idle_seconds:g} s"

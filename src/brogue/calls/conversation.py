@@ -12,12 +12,11 @@ from brogue.calls.journal import Journal
 from brogue.calls.leg import Leg
 from brogue.calls.line import Line
 from brogue.calls.settings import CallSettings
-from brogue.calls.tape import Tape
 from brogue.calls.turns import Turns
+from brogue.calls.voicemail import Voicemail, words_alone
 from brogue.dialogue import actions
-from brogue.dialogue.actions import Action, Ask, Dialogue, Event, Meaning, Outcome
+from brogue.dialogue.actions import Action, Ask, Dialogue, Event, Outcome
 from brogue.speech.prompts import Prompt, PromptLibrary, Utterance
-from brogue.speech.tones import BEEP
 
 FALSE_ALARMS = 2  # times that noise may restart a prompt, before it plays through regardless
 
@@ -40,7 +39,7 @@ class Conversation:
         self._limits, self._now = services.settings.limits, asyncio.get_running_loop().time
         self._turns = Turns(line.ear, services.hearing, self._limits, line.wake)
         self._speech_ended: float | None = None  # of a turn that has had no reply yet
-        self._message: Tape | None = None
+        self._voicemail: Voicemail | None = None  # while a message is being taken
 
     async def hold(self, dialogue: Dialogue) -> Outcome:
         resume = partial(dialogue.send, None)
@@ -83,10 +82,10 @@ class Conversation:
 
     async def wind_up(self) -> None:
         """After a hang-up: keep the message, or the words, that the caller was in the middle of."""
-        if self._message:
-            await self._save_message(self._message)
+        if self._voicemail:
+            await self._voicemail.save()
         elif self._line.ear.has_speech:
-            await self._journal.add_heard("speech", await self._turns.finish(_words_alone))
+            await self._journal.add_heard("speech", await self._turns.finish(words_alone))
 
     def abandon(self) -> None:
         self._turns.abandon()
@@ -150,40 +149,12 @@ class Conversation:
         await self._line.play(utterance.samples)
 
     async def _take_message(self, seconds: float) -> bool:
-        line = self._line
-        self._turns.abandon()
-        self._turns.expected = ()
-        line.keys.clear()
         path = self._services.audio_folder / f"{self._journal.record.id}-message.wav"
-        self._message = tape = Tape(path)
-        line.tapes.append(tape)
-        await line.play(BEEP)
-        began = self._now()
-        while not line.keys and tape.is_whole:
-            quiet_since = max(began, line.ear.voiced_at)
-            deadline = min(began + seconds, quiet_since + self._limits.wait_seconds)
-            if self._now() >= deadline:
-                break
-            if line.ear.has_speech and (turn := self._turns.advance(_words_alone)):
-                await self._journal.add_heard("message", turn)
-            await line.changed(deadline)
-        line.keys.clear()
-        return await self._save_message(tape)
-
-    async def _save_message(self, tape: Tape) -> bool:
-        """Safe to run again if it was cancelled. A tape with no words on it is deleted."""
-        if tape in self._line.tapes:
-            self._line.tapes.remove(tape)
-            await asyncio.to_thread(tape.close)
-        if self._line.ear.has_speech:
-            await self._journal.add_heard("message", await self._turns.finish(_words_alone))
-        self._message = None
-        if not any(turn.kind == "message" for turn in self._journal.record.turns):
-            tape.path.unlink(missing_ok=True)
-            return False
-        self._journal.note(message=tape.path if tape.path.is_file() else None)
-        self.outcome_if_left = "voicemail"
-        return tape.is_whole
+        self._voicemail = Voicemail(path, self._line, self._turns, self._journal)
+        await self._voicemail.record(seconds, self._limits.wait_seconds)
+        is_saved = await self._voicemail.save()
+        self._voicemail = None
+        return is_saved
 
     async def _transfer(self, transfer: actions.Transfer) -> bool:
         self._journal.note(target=transfer.target)
@@ -198,7 +169,3 @@ class Conversation:
 
     def _join(self, prompts: Sequence[Prompt]) -> Utterance:
         return self._services.prompts.join(prompts)
-
-
-def _words_alone(sentences: Sequence[str]) -> Meaning:
-    return Meaning(patience=0.5)

@@ -47,7 +47,7 @@ class Ear:
     def drop(self, count: int, voiced: int) -> None:
         """Let go of the first `count` chunks, which were all there was at `voiced`."""
         del self.chunks[:count]
-        self.has_speech = self.voiced != voiced
+        self.has_speech = self.voiced != voiced and bool(self.chunks)
 
     def forget(self) -> None:
         self.drop(len(self.chunks), self.voiced)

@@ -59,7 +59,7 @@ class Turns:
         if self._attempt and self._attempt.voiced != self._ear.voiced:
             self._speech_resumed(self._attempt)
         self._attempt = attempt = self._attempt or self._start(understand)
-        await attempt.result
+        await asyncio.shield(attempt.result)  # If this is cancelled, it can be asked for again.
         return self._end(attempt)
 
     def abandon(self) -> None:
