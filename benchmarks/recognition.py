@@ -9,9 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import jiwer
 import numpy as np
-from whisper_normalizer.english import EnglishTextNormalizer
 
 from brogue import Audio, Router
 from brogue.audio.clip import WIDEBAND_RATE
@@ -19,14 +17,14 @@ from brogue.audio.reading import read_audio
 from brogue.audio.telephone import NOISY_LINE, Line
 from brogue.corpus.manifest import read_manifest
 from brogue.hearing.whisper.checkpoint import NAMED_MODELS
-from brogue.lab.intervals import bootstrap, paired_difference
+from brogue.lab.adapting.report import percent
+from brogue.lab.adapting.word_errors import Alignment, WordErrors
+from brogue.lab.intervals import bootstrap
 from brogue.modelfiles.cache import built_once
 
-CLIPS = {"speechocean762": 100, "librispeech": 60, "fsdd": 120}
-CONTINUOUS_SECONDS, CONTINUOUS_RECORDINGS = 180, 4
+CLIPS = {"speechocean762": 120, "librispeech": 40, "fsdd": 30}
+CONTINUOUS_SECONDS, CONTINUOUS_RECORDINGS = 180, 3
 LINES = {"plain": Line(), "noisy": NOISY_LINE}
-
-normalise = EnglishTextNormalizer()
 
 
 @dataclass(frozen=True)
@@ -53,11 +51,6 @@ def continuous(clips: list[Clip]) -> Iterator[Clip]:
             parts = []
 
 
-def word_errors(reference: str, heard: str) -> int:
-    counts = jiwer.process_words(normalise(reference), normalise(heard))
-    return counts.substitutions + counts.deletions + counts.insertions
-
-
 def peer(model: str) -> Callable[[Audio], str]:
     from faster_whisper import WhisperModel
 
@@ -81,32 +74,25 @@ def peer(model: str) -> Callable[[Audio], str]:
 
 
 def compare(name: str, clips: list[Clip], line: Line, systems: list[Callable[[Audio], str]]) -> str:
-    """A row of the table. Intervals resample speakers, or clips where speakers are too few."""
-    seconds, errors = np.zeros((2, 2, len(clips)))
+    """A row of the table."""
+    seconds, alignments = np.zeros((2, len(clips))), ([], [])
     for n, clip in enumerate(clips):
         audio = line.transmit(clip.audio, seed=n).resampled(WIDEBAND_RATE)
         for side, system in enumerate(systems):
             start = time.perf_counter()
             heard = system(audio)
             seconds[side, n] = time.perf_counter() - start
-            errors[side, n] = word_errors(clip.text, heard)
-    words = np.array([len(normalise(clip.text).split()) for clip in clips])
-    speakers = [clip.speaker for clip in clips]
-    groups = speakers if len(set(speakers)) >= 8 else np.arange(len(clips))
-
-    def rate(side: int) -> Callable[[np.ndarray], float]:
-        return lambda rows: 100 * errors[side, rows].sum() / words[rows].sum()
-
-    speed = bootstrap(lambda rows: seconds[1, rows].sum() / seconds[0, rows].sum(), groups)
-    right = [bootstrap(lambda rows, e=e: 100 * np.mean(e[rows] == 0), groups) for e in errors]
-    everything = np.arange(len(clips))
+            alignments[side].append(Alignment.of(clip.text, heard))
+    ours, theirs = (WordErrors(side, [clip.speaker for clip in clips]) for side in alignments)
+    speed = bootstrap(lambda rows: seconds[1, rows].sum() / seconds[0, rows].sum(), range(n + 1))
     cells = [
         f"{name}, {len(clips)} of {np.mean([clip.audio.seconds for clip in clips]):.1f} s",
         " / ".join(f"{1000 * side.mean():.0f}" for side in seconds),
         f"{speed:.1f}",
-        f"{rate(0)(everything):.1f} / {rate(1)(everything):.1f}",
-        f"{paired_difference(rate(0), rate(1), groups):+.1f}",
-        f"{right[0]:.0f} / {right[1].value:.0f}",
+        " / ".join(f"{100 * side.rate().value:.1f}" for side in (ours, theirs)),
+        " / ".join(f"{100 * side.rate(insertions=False).value:.1f}" for side in (ours, theirs)),
+        percent(ours.minus(theirs), "+"),
+        f"{ours.relative_to(theirs):+.0%}",
     ]
     return f"| {' | '.join(cells)} |"
 
@@ -115,7 +101,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--model", default="small", choices=NAMED_MODELS)
-    parser.add_argument("--lines", nargs="+", default=list(LINES), choices=LINES)
+    parser.add_argument("--lines", nargs="+", default=["plain"], choices=LINES)
     parser.add_argument("--sets", nargs="+", default=[*CLIPS, "continuous"])
     args = parser.parse_args()
     router = Router(model=args.model, threads=1)
@@ -124,8 +110,8 @@ def main() -> None:
         system(clips_of(args.data, "librispeech", 1, "train")[0].audio)
     for line in args.lines:
         print(f"\n{line} line; each pair is brogue / faster-whisper\n")
-        print("| Clips | ms each | Times faster | WER % | Difference | Exactly right % |")
-        print("|---|---|---|---|---|---|")
+        print("| Clips | ms each | Times faster | WER | Less insertions | Gap | Relative |")
+        print("|---|---|---|---|---|---|---|")
         for name in args.sets:
             if name in CLIPS:
                 clips = clips_of(args.data, name, CLIPS[name])

@@ -10,11 +10,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from brogue.audio.clip import Audio
+from brogue.audio.reading import read_audio
 from brogue.audio.source import Source
 from brogue.errors import BrogueError
 from brogue.hearing.accent import AccentModel, find_accent_model, find_emotion_model
 from brogue.hearing.encoder import Encoder
 from brogue.hearing.listener import Heard, Listener
+from brogue.hearing.profile import Profile
+from brogue.hearing.profiling import estimate_profile
 from brogue.hearing.recognizers import find_recognizer
 from brogue.hearing.voices import voice_model
 from brogue.result import Result
@@ -76,6 +79,16 @@ class Router:
 
     def route_texts(self, texts: Sequence[str]) -> Iterator[Verdict]:
         return self.classifier.decide_each(texts)
+
+    def learn_profile(
+        self, utterances: Sequence[tuple[str | PathLike[str] | Audio, str | None]]
+    ) -> Profile:
+        """From a few sentences of one speaker, each with its transcript or None."""
+        heard = [
+            (audio if isinstance(audio, Audio) else read_audio(Path(audio)), text)
+            for audio, text in utterances
+        ]
+        return estimate_profile(self.listener, self.accents, heard)
 
     @property
     def accent_labels(self) -> list[str]:

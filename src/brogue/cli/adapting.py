@@ -1,4 +1,4 @@
-"""`brogue adapt` and `profile`, and `evaluate` for recognisers."""
+"""`brogue adapt`, and `evaluate` for recognisers."""
 
 import json
 import sys

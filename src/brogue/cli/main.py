@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from brogue.cli import adapting, calling, lab, listening, phones, serving
+from brogue.cli import adapting, assistant, calling, lab, listening, phones, profiling, serving
 from brogue.cores import keep_libraries_to_one_thread
 from brogue.errors import BrogueError
 
@@ -17,7 +17,7 @@ def build_parser() -> ArgumentParser:
     parser = ArgumentParser(prog="brogue", description="A call router for callers with accents.")
     parser.add_argument("--version", action="store_true", help="print the version")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for group in (listening, serving, calling, lab, adapting, phones):
+    for group in (listening, serving, calling, assistant, lab, adapting, profiling, phones):
         group.add_commands(commands)
     return parser
 

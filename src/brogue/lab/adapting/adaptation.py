@@ -15,10 +15,10 @@ from brogue.corpus.manifest import Recording
 from brogue.corpus.selection import labels_of, listed, voices_of
 from brogue.errors import BrogueError
 from brogue.hearing.accent import find_accent_model
-from brogue.hearing.adapter import Adapter, Key
+from brogue.hearing.adapter import Adapter, Key, bundled_adapters
 from brogue.hearing.encoder import Encoder
 from brogue.hearing.language import checked_languages
-from brogue.hearing.recognizers import AUTO, POOLED, bundled_adapters
+from brogue.hearing.recognizers import AUTO, POOLED
 from brogue.hearing.switch import STOCK
 from brogue.lab.adapting.evaluation import Contest, Scores, score
 from brogue.lab.adapting.lessons import Course, Lesson, prepare_lessons

@@ -1,7 +1,6 @@
 """Trains an adapter for each reference speaker, and finds the main ways in which they differ."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -24,7 +23,6 @@ def speaker_gains(
     shares: Mapping[str, float],
     model: str,
     workers: Workers,
-    checkpoint: Path,
 ) -> np.ndarray:
     """(speakers, units). Each speaker starts from their share of `adapter`."""
     torch.set_num_threads(workers.threads)
@@ -44,7 +42,6 @@ def speaker_gains(
         SCHEDULE,
         workers.progress,
         title,
-        checkpoint,
     )
     return offsets.detach().cpu().numpy() + np.array([*shares.values()], np.float32)[:, None]
 

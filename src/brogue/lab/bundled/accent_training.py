@@ -26,10 +26,12 @@ def train_accent_model(
     for train, test in piece_folds(pieces, recipe, CALIBRATION_FOLDS):
         known = [piece for piece in test if recipe.label(piece.take.recording) != UNLISTED]
         whole = [piece for piece in known if _is_whole(piece.take)]
-        held_out |= evidence_by_take(fit_head(train, recipe), whole)
+        head, early = fit_head(train, recipe), without_late_words(train)
+        held_out |= evidence_by_take(head, whole)
         # Scores on the paragraph that a head has learnt would make it too sure of other words.
         if late := [piece for piece in known if piece.take.view == LATE]:
-            held_out |= evidence_by_take(fit_head(without_late_words(train), recipe), late)
+            head = head if len(early) == len(train) else fit_head(early, recipe)
+            held_out |= evidence_by_take(head, late)
     head = fit_head(pieces, recipe)
     classes = head.classes_.tolist()
     seconds = np.array([evidence.seconds for evidence in held_out.values()])
