@@ -1,4 +1,4 @@
-"""Language choice, telephone or wideband, single digits, and what is made of sounds that are not speech."""
+"""Language choice, telephone or wideband, single digits, and sounds that are not speech."""
 
 import argparse
 from collections.abc import Iterable

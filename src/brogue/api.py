@@ -56,7 +56,7 @@ class Router:
             raise BrogueError(f"threads is {threads}. Give 1 or more.")
         self._routes = None if routes is None else Path(routes)
         self._model, self._accent_choice, self._threads = str(model), accent_model, threads
-        self._recognizer, self._profile = str(recognizer), profile and Path(profile)
+        self._recognizer, self._profile = str(recognizer), Path(profile) if profile else None
         self._emotion, self._voices = emotion, voices
         self._languages, self._vocabulary = _listed(languages), _listed(vocabulary)
 
@@ -150,7 +150,7 @@ class Router:
 
     @cached_property
     def listener(self) -> Listener:
-        recognizer = find_recognizer(self._recognizer, self.encoder, self._profile or None)
+        recognizer = find_recognizer(self._recognizer, self.encoder, self._profile)
         listener = Listener(self.encoder, self._languages, self._vocabulary).using(recognizer)
         listener.emotions = find_emotion_model(self.encoder) if self._emotion else None
         listener.hears_voices = self._voices and bool(voice_model(self.encoder.model.weights))

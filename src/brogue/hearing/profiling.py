@@ -52,7 +52,8 @@ def estimate_profile(
         blend = profile.over(listener.recognizer, listener.encoder).choose(caller)
         return listener.reading(encoding, blend.frames(encoding))
 
-    caller, lessons = Caller(heard.channel, language), []
+    caller = Caller(heard.channel, language)
+    lessons: list[tuple[Encoding, str]] = []
     for place, (windows, (_, text)) in enumerate(zip(encoded, utterances, strict=False)):
         guesses = [reading(start, one).text(language) for one in windows]
         if text and not fits(text, guesses):

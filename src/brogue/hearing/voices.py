@@ -87,8 +87,8 @@ def voice_model(weights: str) -> VoiceModel:
     for path in BUNDLED_FOLDER.glob(bundled_voice_path("*").name):
         file = load_model(path, "voices")
         if file.metadata["encoder"]["weights"] == weights:
-            arrays = {name: array.astype(np.float32) for name, array in file.arrays.items()}
-            return VoiceModel(**arrays, **file.metadata["thresholds"])
+            projection = file.arrays["projection"].astype(np.float32)
+            return VoiceModel(file.arrays["centre"], projection, **file.metadata["thresholds"])
     raise BrogueError("voices can be told apart only with --model small, base or tiny. Choose one.")
 
 
