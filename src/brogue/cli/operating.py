@@ -35,7 +35,11 @@ def serve(args: Namespace) -> int:
             "API": f"{at.url}/docs",
             **{LINE_NAMES.get(name, name): address for name, address in at.lines.items()},
             "Config": path or "none; `brogue init` writes one",
-            "Routes": config.routes or "the default ones",
+            **(
+                {"Assistant": f"for {config.assistant.owner}, in {config.hours.timezone} time"}
+                if config.assistant
+                else {"Routes": config.routes or "the default ones"}
+            ),
             "Call log": f"{at.database}, kept for {config.retention.call_days:g} days",
         }
         table = "".join(f"\n  {name:<13}{value}" for name, value in rows.items())
@@ -46,11 +50,24 @@ def serve(args: Namespace) -> int:
 
 
 def init(args: Namespace) -> int:
+    if args.assistant or args.owner:
+        return _init_assistant(args)
     from brogue.web.starter import write_starter
 
     written = write_starter(args.folder)
     print(f"Wrote {' and '.join(map(str, written))}.")
     print(f"Edit the routes, then run: brogue serve {shlex.quote(str(written[0]))}")
+    return 0
+
+
+def _init_assistant(args: Namespace) -> int:
+    from brogue.web.assistant.setup import start_assistant
+
+    config, pin = start_assistant(args.folder, owner := args.owner or "Alex")
+    print(f"Wrote {config}, for the assistant of {owner}. Check its time zone and name.")
+    print(f"The owner's PIN is {pin}. It is not shown again." if pin else "The PIN is as it was.")
+    print(f"Run: brogue serve {shlex.quote(str(config))}")
+    print("Then call from the console's Phone page. As the owner, press * and key the PIN.")
     return 0
 
 
@@ -63,14 +80,17 @@ def erase(args: Namespace) -> int:
         raise BrogueError(f"there is no call log at {place}. Name the server's config: --config.")
     database = Database(place)
     erased = forgetting.erase(database, config.audio_folder, args.caller, args.dry_run)
-    if not erased.spellings:
+    if not (erased.spellings or erased.messages or erased.voices):
         raise BrogueError(
             f"{database.name} holds nothing of '{args.caller}'. Check the number and --config."
         )
-    names = ", ".join(map(repr, erased.spellings))  # Callers choose these: no control characters.
+    # Callers choose these, so control characters are spelt out.
+    names = ", ".join(map(repr, erased.spellings or [args.caller]))
     summary = (
         f"{'Would erase' if args.dry_run else 'Erased'} {erased.calls} call(s), "
         f"{erased.corrections} correction(s) and {erased.audio_files} audio file(s) of {names}."
     )
+    if erased.messages or erased.voices:
+        summary += f" So too {erased.messages} message(s) and {erased.voices} enrolled voice(s)."
     print(json.dumps(asdict(erased)) if args.json else summary)
     return 0

@@ -35,6 +35,10 @@ def add_commands(commands: _SubParsersAction) -> None:
     init.add_argument(
         "folder", nargs="?", type=Path, default=Path(), metavar="FOLDER", help="default: this one"
     )
+    init.add_argument(
+        "--assistant", action="store_true", help="set up a personal assistant instead"
+    )
+    init.add_argument("--owner", metavar="NAME", help="whose assistant it is (default: Alex)")
 
     erase = _command(commands, "erase", "delete a caller's calls, audio and corrections")
     erase.add_argument(

@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlalchemy import delete, func, select, union
 
 from brogue.errors import BrogueError
+from brogue.store.assistant.forgetting import erase_messages_and_voice
 from brogue.store.callers import same_caller
 from brogue.store.database import Database
 from brogue.store.tables import calls, corrections, now, tickets
@@ -22,6 +23,8 @@ class Erasure:
     calls: int
     corrections: int
     audio_files: int
+    messages: int = 0  # in the assistant's inbox
+    voices: int = 0
 
 
 def audio_path(folder: Path, call_id: str, kind: str) -> Path:
@@ -42,8 +45,9 @@ def erase(database: Database, audio: Path, caller: str, dry_run: bool = False) -
             _delete_files(files)  # First: without the rows, nothing would say whose they are.
             connection.execute(delete(corrections).where(their_corrections))
             connection.execute(delete(calls).where(their_calls))
+    of_assistant = erase_messages_and_voice(database, audio, caller, dry_run)
     database.scrub()
-    return Erasure(spellings, len(ids), corrected, len(files))
+    return Erasure(spellings, len(ids), corrected, len(files), *of_assistant)
 
 
 def expire(database: Database, audio: Path, call_days: float, correction_days: float) -> None:

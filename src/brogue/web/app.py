@@ -26,12 +26,18 @@ def make_app(services: Services) -> FastAPI:
     app.state.services = services
     limits, board = services.config.limits, services.board
     upload_bytes = round(limits.upload_megabytes * 1e6)
-    for subject in API:
+    routers = [(subject.router, subject in (hearing, openai)) for subject in API]
+    if services.assistant:
+        from brogue.web.assistant import calendar, inbox, people
+
+        routers += [(subject.router, False) for subject in (inbox, people, calendar)]
+        routers += [(subject.uploads, True) for subject in (people, calendar)]
+    for router, takes_uploads in routers:
         app.include_router(
-            subject.router,
+            router,
             dependencies=[Depends(HTTPBearer(auto_error=False))],  # The gate does the checking.
             responses={"4XX": {"model": Problem, "description": "The cause and the remedy"}},
-            max_body_size=upload_bytes if subject in (hearing, openai) else SMALL_BODY_BYTES,
+            max_body_size=upload_bytes if takes_uploads else SMALL_BODY_BYTES,
         )
     app.include_router(status.open_router)
     for unlisted in (console.router, board.private_routes, board.public_routes):

@@ -8,6 +8,7 @@ from typing import Annotated, Self
 from pydantic import BeforeValidator, Field, HttpUrl, SecretStr, model_validator
 
 from brogue.calls.settings import CallSettings, LimitSettings
+from brogue.dialogue.assistant.settings import AssistantSettings
 from brogue.dialogue.settings import Section
 from brogue.modelfiles.installed import home_folder
 
@@ -91,6 +92,7 @@ class Config(CallSettings, _Basics):
     limits: Limits = Limits()
     retention: Retention = Retention()
     webhook: WebhookSettings = WebhookSettings()
+    assistant: AssistantSettings | None = None
 
     @property
     def audio_folder(self) -> Path:

@@ -4,12 +4,13 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.metadata import version
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from fastapi import Depends
 from starlette.requests import HTTPConnection
 
 from brogue.api import Router
+from brogue.calls.record import CallRecord
 from brogue.calls.switchboard import Switchboard
 from brogue.cores import usable_cores
 from brogue.store.call_log import CallLog
@@ -27,8 +28,24 @@ from brogue.web.sessions import Sessions
 from brogue.web.uploads import Uploads
 from brogue.web.webhook import Webhook, finished_notice
 
+if TYPE_CHECKING:
+    from brogue.calls.assistant.reception import Reception
+
 # Seconds between rounds. The first three are short enough to feel immediate.
 LIVE_SECONDS, ROUTES_SECONDS, WEBHOOK_SECONDS, EXPIRY_SECONDS = 0.4, 1.0, 0.5, 600.0
+INBOX_SECONDS = 2.0
+
+
+def router_for(config: Config) -> Router:
+    return Router(
+        config.routes,
+        model=config.model,
+        accent_model=None if config.accent_model == "none" else config.accent_model,
+        recognizer=config.recognizer,
+        languages=config.languages,
+        vocabulary=config.vocabulary,
+        emotion=config.emotion,
+    )
 
 
 class Services:
@@ -38,15 +55,9 @@ class Services:
         self.calls, self.corrections = CallLog(database), Corrections(database)
         tickets = SharedTickets(database)
         self.sessions, self.metrics = Sessions(token, tickets), Metrics()
-        self.router = Router(
-            config.routes,
-            model=config.model,
-            accent_model=None if config.accent_model == "none" else config.accent_model,
-            recognizer=config.recognizer,
-            languages=config.languages,
-            vocabulary=config.vocabulary,
-            emotion=config.emotion,
-        )
+        self.router = router_for(config)
+        self._chores: list[Chore] = []
+        self.assistant = self._assistant()
         notice = finished_notice if config.webhook.url else None
         self.bookkeeper = Bookkeeper(self.calls, self.metrics, notice)
         workers = min(config.threads or usable_cores(), usable_cores())
@@ -55,15 +66,16 @@ class Services:
             config,
             tickets=tickets,
             audio_folder=config.audio_folder,
-            finished=self.bookkeeper.finished,
+            finished=self._finished,
             changed=self.bookkeeper.changed,
             workers=workers,
+            dialogue=self.assistant.dialogue if self.assistant else None,
         )
         self.routes = RoutesKeeper(self.router, config.routes, self.corrections, self.board.prepare)
         self.uploads = Uploads(self.board, workers, config.limits.upload_minutes)
         # One thread for typed requests: they neither queue behind uploads nor crowd out calls.
         self.typed = ThreadPoolExecutor(1, "typed")
-        self._chores = [
+        self._chores += [
             Chore(self.bookkeeper.flush, LIVE_SECONDS),
             Chore(self.routes.refresh, ROUTES_SECONDS),
             Chore(self._expire, EXPIRY_SECONDS),
@@ -76,11 +88,15 @@ class Services:
     @property
     def problems(self) -> list[str]:
         found = [self.routes.problem, *(chore.complaint for chore in self._chores)]
+        found += self.assistant.problems if self.assistant else []
         return list(dict.fromkeys(filter(None, found)))
 
     async def start(self) -> None:
         self.router.prepare()
         self.bookkeeper.recover(self.config.data)
+        if self.assistant:
+            self.assistant.prepare()
+            self.assistant.recover()  # Before its audio could expire.
         self._expire()
         self.routes.refresh()
         await self.board.start()
@@ -91,7 +107,29 @@ class Services:
         for chore in self._chores:
             await asyncio.to_thread(chore.finish)
         self.bookkeeper.set_aside(self.config.data)
+        if self.assistant:
+            self.assistant.close()
         self.database.close()
+
+    def _assistant(self) -> "Reception | None":
+        if not (settings := self.config.assistant):
+            return None
+        from brogue.calls.assistant.reception import Reception
+        from brogue.web.assistant.reminders import Reminders
+        from brogue.web.assistant.setup import open_desk
+
+        desk = open_desk(self.config, self.database)
+        reception = Reception(self.router, desk, settings, self.config)
+        reminders = Reminders(desk, settings, by_webhook=bool(self.config.webhook.url))
+
+        def recover() -> None:
+            reception.recover({call.id for call in self.board.active})
+
+        self._chores += [Chore(recover, INBOX_SECONDS), Chore(reminders.remind, INBOX_SECONDS)]
+        return reception
+
+    def _finished(self, call: CallRecord) -> None:
+        self.bookkeeper.finished(self.assistant.file(call) if self.assistant else call)
 
     def _expire(self) -> None:
         kept = self.config.retention

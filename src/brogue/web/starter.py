@@ -22,14 +22,17 @@ HEADING = """\
 """
 
 
-def write_starter(folder: Path) -> list[Path]:
-    """Returns the files written. Routes that are there already are kept."""
+def write_starter(folder: Path, settings: Mapping[str, object] | None = None) -> list[Path]:
+    """Returns the files written. Routes that are there already are kept.
+
+    With `settings`, by dotted name, the config is an assistant's and has no routes.
+    """
     config, routes = folder / USUAL_NAME, folder / ROUTES_NAME
     if config.exists():
         raise BrogueError(f"{config} exists already. Edit it, or give another folder.")
-    chosen = {"version": FORMAT, "routes": ROUTES_NAME, "data": "data"}
+    chosen = {"version": FORMAT, "data": "data", **(settings or {"routes": ROUTES_NAME})}
     texts = {config: "\n".join([HEADING, *_lines(Config, chosen, ""), ""])}
-    if not routes.exists():
+    if not (settings or routes.exists()):
         texts[routes] = read_text(DEFAULT_ROUTES)
     for path, text in texts.items():
         with replacing(path) as partial:
@@ -43,9 +46,10 @@ def _lines(model: type[BaseModel], chosen: Mapping[str, object], indent: str) ->
         if section := section_of(field):
             yield from [] if indent else [""]
             yield _commented(f"{indent}{name}:", field.description)
-            yield from _lines(section, {}, f"{indent}  ")
+            own = {key.removeprefix(f"{name}."): chosen[key] for key in chosen if "." in key}
+            yield from _lines(section, own, f"{indent}  ")
         elif name in chosen:
-            yield _commented(f"{indent}{name}: {chosen[name]}", field.description)
+            yield _commented(f"{indent}{name}: {_written(chosen[name])}", field.description)
         else:
             default = "" if field.is_required() else _written(field.default)
             yield _commented(f"{indent}# {name}: {default}".rstrip(), field.description)
@@ -54,7 +58,9 @@ def _lines(model: type[BaseModel], chosen: Mapping[str, object], indent: str) ->
 def _written(value: object) -> str:
     if not isinstance(value, str | int | float | tuple | dict):
         return ""
-    return yaml.safe_dump([to_jsonable_python(value)], default_flow_style=True).strip()[1:-1]
+    return yaml.safe_dump(
+        [to_jsonable_python(value)], default_flow_style=True, allow_unicode=True, width=1000
+    ).strip()[1:-1]
 
 
 def _commented(line: str, description: str | None) -> str:

@@ -7,6 +7,7 @@ import { get, request } from "./server.js";
 export const OUTCOME_TONES = {
   transferred: "good", fallback: "info", voicemail: "info", closed: "quiet", unresolved: "warn",
   abandoned: "quiet", busy: "warn", timeout: "warn", error: "bad", interrupted: "bad", live: "info",
+  assisted: "good",
 };
 const LIKELIEST = 4;
 

@@ -25,6 +25,7 @@ class Status(BaseModel):
     capacity: int = Field(description="Calls at once on this server")
     call_days: float = Field(description="How long calls are kept")
     upload_megabytes: float
+    owner: str | None = Field(description="Whose assistant this is; null for a router")
     problems: list[str]
 
 
@@ -49,6 +50,7 @@ async def status(server: Running) -> Status:
         capacity=config.limits.calls,
         call_days=config.retention.call_days,
         upload_megabytes=config.limits.upload_megabytes,
+        owner=config.assistant.owner if config.assistant else None,
         problems=server.problems,
     )
 

@@ -1,5 +1,6 @@
 // In the order of the navigation. A page exports name, title, outline (its icon) and render.
 
+import { get } from "../server.js";
 import * as api from "./api.js";
 import * as live from "./live.js";
 import * as log from "./log.js";
@@ -8,4 +9,8 @@ import * as phone from "./phone.js";
 import * as routes from "./routes.js";
 import * as trial from "./trial.js";
 
-export const PAGES = [overview, phone, trial, live, log, routes, api];
+const { owner } = await get("/v1/status").catch(() => ({}));
+
+export const PAGES = owner
+  ? [...(await import("../assistant/pages.js")).PAGES, phone, live, log, api]
+  : [overview, phone, trial, live, log, routes, api];

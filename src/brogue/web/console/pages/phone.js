@@ -2,20 +2,24 @@ import { action, fill, h, icon } from "../dom.js";
 import { words } from "../format.js";
 import { dial } from "../line.js";
 import { card, chances, empty, facts, header, outcomeBadge, turnItem } from "../parts.js";
+import { get } from "../server.js";
 
 export const name = "phone";
 export const title = "Phone";
 export const outline =
   "M5 4h3.5l1.7 4.5-2.2 1.6a12 12 0 0 0 5.9 5.9l1.6-2.2L20 15.5V19a1.5 1.5 0 0 1-1.6 1.5A16 16 0 0 1 3.5 5.6 1.5 1.5 0 0 1 5 4z";
 
-export function render(view, { signal }) {
+export async function render(view, { signal }) {
+  const { owner } = await get("/v1/status");
   let line;
   const caller = h("input", { type: "tel", placeholder: "+44 20 7946 0018", maxLength: 60 });
   const state = h("b", { role: "status" });
   const button = h("button.dial.primary", icon(outline));
   const keys = [..."123456789*0#"].map((key) => h("button", { onclick: () => line.press(key) }, key));
   const talk = h("ol.talk", { ariaLive: "polite" });
-  const advice = empty(outline, "Say why you are calling", "Try: “I was charged twice this month.”");
+  const advice = empty(outline, "Say why you are calling", owner
+    ? `Try: “Can I speak to ${owner}?” As the owner, press * and key your PIN.`
+    : "Try: “I was charged twice this month.”");
   const ending = h("div.stack");
 
   function showState(text) {
@@ -49,7 +53,7 @@ export function render(view, { signal }) {
   signal.addEventListener("abort", () => line?.hangUp());
   showState("Press to call");
   fill(view,
-    header(title, "Call the router as a caller would. Transfers are shown, not made."),
+    header(title, "Call as a caller would. Transfers are shown, not made."),
     h("div.split.narrow-first",
       h("section.card.handset", button, state, h("div.keypad", keys),
         h("label", "Pretend caller ID", caller)),
@@ -58,7 +62,7 @@ export function render(view, { signal }) {
 
 function summary({ call, outcome, detail, route, target, verdict, accent }) {
   return h("div.card.result",
-    h("div.row", h("span.answer.grow", route ? words(route) : "No route"), outcomeBadge(outcome)),
+    h("div.row", h("span.answer.grow", route ? words(route) : outcome === "assisted" ? "" : "No route"), outcomeBadge(outcome)),
     (target || detail) && facts([["Would dial", target], ["Detail", detail]]),
     (verdict || accent) && h("div.columns",
       verdict && h("div.stack", h("h2", "Route"), chances(verdict.probabilities)),

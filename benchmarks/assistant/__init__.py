@@ -1,0 +1,1 @@
+"""Measures the personal assistant. See docs/assistant.md."""

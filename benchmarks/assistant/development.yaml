@@ -1,0 +1,86 @@
+# Model-labelled questions to develop on, in the form of questions.yaml. The tests ask them too.
+en:
+  - {q: "Any message from Tom?", messages: [m4]}
+  - {q: "Did Margaret phone on Thursday?", messages: [m3]}
+  - {q: "did jon leave a message yesterday", messages: [m9]}
+  - {q: "What was Helen calling about?", messages: [m12]}
+  - {q: "Has Prea left anything?", messages: [m7]}
+  - {q: "Play Mary's message.", messages: [m8]}
+  - {q: "I want to hear my urgent messages.", messages: [m7, m12]}
+  - {q: "Are there any unheard messages from clients?", messages: [m7, m10, m12, m13]}
+  - {q: "Who left messages on Saturday?", messages: [m5]}
+  - {q: "Did anybody call last night?", messages: [m11]}
+  - {q: "Go through yesterday's voicemail.", messages: [m9, m10, m11]}
+  - {q: "Messages from yesterday morning, please.", messages: [m10]}
+  - {q: "Was there a call around three yesterday?", messages: [m9]}
+  - {q: "Anything about a cake?", messages: [m5]}
+  - {q: "Has anyone talked about the deal?", messages: [m7]}
+  - {q: "Did the plumber call?", messages: [m8]}
+  - {q: "Look for a message that mentions tickets.", messages: [m4]}
+  - {q: "Did Bob call?", messages: []}
+  - {q: "Did Ahmed ring today?", messages: []}
+  - {q: "Did Mr. Baker try to reach me?", messages: [m4]}
+  - {q: "What's the most recent message from John?", messages: [m9]}
+  - {q: "Messages from the 3rd of March.", messages: [m2]}
+  - {q: "What did I get a week ago?", messages: [m2]}
+  - {q: "Did anyone call on Wednesday?", asks: true}
+  - {q: "Did Carter call?", asks: true}
+  - {q: "Did Sarah Jones call?", asks: true}
+  - {q: "Did any strangers leave a message this week?", messages: [m11]}
+  - {q: "Has Mum been trying to get hold of me?", messages: [m3]}
+  - {q: "Tell me what Pierre said.", messages: [m13]}
+  - {q: "Could you tell me if Tom rang on Friday evening?", messages: [m4]}
+  - {q: "Hello, I was wondering whether anybody called this morning.", messages: [m12, m13]}
+  - {q: "Any messages since Monday from my family?", messages: [m8, m9]}
+  - {q: "What do I have on Saturday?", appointments: [Football match]}
+  - {q: "What's on tomorrow morning?", appointments: [Dentist]}
+  - {q: "Read me Tuesday's schedule.", appointments: [Site visit]}
+  - {q: "What have I got on the 18th?", appointments: [Flight to Paris]}
+  - {q: "Is anything booked for this evening?", appointments: []}
+  - {q: "What's the rest of today like?", appointments: [Lunch, Budget review]}
+  - {q: "What's coming up next?", appointments: [Lunch]}
+  - {q: "What's my last appointment tomorrow?", appointments: [Contract signing]}
+  - {q: "When's yoga?", appointments: [Yoga]}
+  - {q: "When is the next team meeting?", appointments: [Team meeting], says: 15th}
+  - {q: "What time is the site visit?", appointments: [Site visit], says: "11"}
+  - {q: "Where's the dentist?", appointments: [Dentist], says: Mill Road}
+  - {q: "Which airport is my flight from?", appointments: [Flight to Paris], says: Gatwick}
+  - {q: "When am I having lunch with Tom?", appointments: [Lunch]}
+  - {q: "Do I have a meeting with Sarah Brown?", appointments: [Budget review]}
+  - {q: "Who am I seeing at two tomorrow?", appointments: [Contract signing], says: Priya}
+  - {q: "How long is the budget review?", appointments: [Budget review], says: "4 "}
+  - {q: "Read the note for the flight.", appointments: [Flight to Paris], says: Check in}
+  - {q: "When was my haircut?", appointments: [Haircut]}
+  - {q: "When is the opera?", appointments: []}
+  - {q: "What's in my diary a week on Thursday?", appointments: [Flight to Paris]}
+  - {q: "Anything on Tuesday next week?", appointments: [Site visit]}
+  - {q: "What is on the 6th of April?", appointments: [Eye test]}
+  - {q: "What's on 4/6?", asks: true}
+  - {q: "When do I meet Priya?", appointments: [Contract signing]}
+  - {q: "What appointments do I have with Tom?", appointments: [Lunch, Football match]}
+  - {q: "Where do I have to be at 9.30 tomorrow?", appointments: [Dentist], says: Mill Road}
+  - {q: "Am I free at 1 today?", free: false}
+  - {q: "Am I free tomorrow at 11?", free: true}
+  - {q: "Am I busy on Sunday afternoon?", free: true}
+  - {q: "Is 2:30 tomorrow taken?", free: false}
+  - {q: "Can I do ten to ten on Thursday?", free: false}
+  - {q: "Have I got a free hour on Monday at four?", free: true}
+  - {q: "Is Tuesday from 10 to 12 free?", free: false}
+  - {q: "Does six o'clock on Friday suit?", free: false}
+  - {q: "Is tomorrow evening empty?", free: true}
+  - {q: "Am I available on Saturday at eight?", asks: true}
+fr:
+  - {q: "Est-ce que Tom a appelé ?", messages: [m4]}
+  - {q: "Des messages hier soir ?", messages: [m11]}
+  - {q: "Lis-moi les messages de lundi.", messages: [m7, m8]}
+  - {q: "Ma femme a laissé un message ?", messages: [m8]}
+  - {q: "Un message au sujet des meubles ?", messages: [m13]}
+  - {q: "Qui a téléphoné il y a trois jours ?", messages: [m6]}
+  - {q: "Qu'est-ce qui est prévu mardi prochain ?", appointments: [Site visit]}
+  - {q: "Quels sont mes rendez-vous aujourd'hui ?", appointments: [Lunch, Budget review]}
+  - {q: "Où ai-je rendez-vous avec Priya ?", appointments: [Contract signing], says: Station Hotel}
+  - {q: "Quand est le dentiste ?", appointments: [Dentist]}
+  - {q: "Mon planning du 18 mars.", appointments: [Flight to Paris]}
+  - {q: "Suis-je libre lundi à 9h ?", free: false}
+  - {q: "Suis-je occupé après-demain à midi ?", free: true}
+  - {q: "Est-ce que je suis libre demain à dix heures moins le quart ?", free: false}

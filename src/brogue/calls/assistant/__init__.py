@@ -1,0 +1,1 @@
+"""Puts the assistant's dialogue on the line: its voice, its ears and its desk."""

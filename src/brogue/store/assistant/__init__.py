@@ -1,0 +1,1 @@
+"""The assistant's contacts, PINs, voices, messages, notes and calendar."""

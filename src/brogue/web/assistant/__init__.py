@@ -1,0 +1,1 @@
+"""The assistant's part of a server: its endpoints, and its reminders."""
