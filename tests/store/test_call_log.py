@@ -34,7 +34,7 @@ def test_no_table_holds_a_card_number(database, log):
     log.save(call := a_call("My card is 4539 1488", "0343 6467"), notice=repr)
     Corrections(database).add("card 4539 1488 0343 6467 is lost", "billing", call)
     with database.transaction() as connection:
-        rows = [connection.execute(select(table)).all() for table in metadata.sorted_tables]
+        rows = [[*row] for t in metadata.sorted_tables for row in connection.execute(select(t))]
     assert repr(rows).lower().count("my card is") == 5
     assert "4539 1488" not in repr(rows) and "0343 6467" not in repr(rows)
 

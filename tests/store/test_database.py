@@ -10,6 +10,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from logged_calls import a_call
 
+import brogue.store.assistant.tables  # noqa: F401
 from brogue.errors import BrogueError
 from brogue.store.call_log import CallLog, Search
 from brogue.store.corrections import Corrections
@@ -25,8 +26,7 @@ FIRST_FORMAT = Path(__file__).parents[1] / "fixtures" / "format-1" / "brogue.db"
 def test_the_migrations_make_the_tables_that_the_code_uses(database):
     with database.transaction() as connection:
         differences = compare_metadata(MigrationContext.configure(connection), metadata)
-    # Tables that are declared elsewhere are checked by their own tests.
-    assert [each for each in differences if each[0] not in ("remove_table", "remove_index")] == []
+    assert differences == []
 
 
 def test_a_database_of_the_first_format_opens(tmp_path):
