@@ -87,14 +87,15 @@ class Bench:
                 raise BrogueError(f"{trial.method}: {fault}")
         return [joined(map(_result, group)) for group in groups]
 
-    def run(self, method: str, material: Material, divisions: Sequence[Division]) -> Result:
-        title = f"{method} on {material.source.features}"
-        return self.scored(title, [trials_of(method, material, divisions)])[0]
-
-    def halves(self, method: str, source: Source, accents: Sequence[str], repeats: int) -> Result:
+    def halves(
+        self, runs: Sequence[tuple[str, Source]], accents: Sequence[str], repeats: int
+    ) -> list[Result]:
         """The thesis's protocol: draw speakers, train on half of them, and test on the rest."""
-        material = self.material(source, accents)
-        return self.run(method, material, [halved(material, n) for n in range(repeats)])
+        sources = list(dict.fromkeys(source for _, source in runs))
+        materials = dict(zip(sources, self.materials(sources, accents), strict=True))
+        divisions = [halved(materials[sources[0]], seed) for seed in range(repeats)]
+        groups = [trials_of(method, materials[source], divisions) for method, source in runs]
+        return self.scored(" against ".join(accents).capitalize(), groups)
 
 
 def trials_of(method: str, material: Material, divisions: Sequence[Division]) -> list[Trial]:

@@ -17,8 +17,8 @@ Results = dict[Run, list[Result]]  # one for each pair
 
 PAIRS = [("arabic", rival) for rival in RIVALS]
 COLUMNS = ["Method", "Features", *(f"Arabic, {rival.title()}" for rival in RIVALS)]
-REPEATS, FEWER = 20, 6
-NOISY_POOL = 32  # speakers of each accent, whom the encoder has to hear a second time
+REPEATS, FEWER, FEWEST = 20, 6, 4
+NOISY_POOL = 24  # speakers of each accent, whom the encoder has to hear a second time
 OURS, THEIRS, FRAMES = DEFAULT_FEATURES, "mfcc39", "encoder"
 HEAD = ("encoder", "encoder-pooled")
 THESIS = {"dml-nses": (75.0, 68.75, 67.5), "fcca": (81.25,), "gmm": (70.83, 62.25, 61.27)}
@@ -29,10 +29,11 @@ USUAL_RUNS = [*((method, OURS) for method in THESIS), HEAD]
 def measured(bench: Bench, runs: list[Run], repeats: int, line: Line | None = None) -> Results:
     sources = {name: Source(name, line) for _, name in runs}
     bench.materials(list(sources.values()))
-    return {
-        (method, name): [bench.halves(method, sources[name], pair, repeats) for pair in PAIRS]
-        for method, name in runs
-    }
+    by_pair = [
+        bench.halves([(method, sources[name]) for method, name in runs], pair, repeats)
+        for pair in PAIRS
+    ]
+    return {run: each for run, *each in zip(runs, *by_pair, strict=True)}
 
 
 def rows_of(results: Results) -> list[list[str]]:
@@ -49,6 +50,7 @@ def lead(results: Results, first: Run, second: Run) -> Interval:
 
 def clean_line(data: Path, workers: Workers) -> Section:
     bench = Bench(data, workers)
+    bench.materials([Source(name) for name in (OURS, THEIRS, FRAMES, HEAD[1])])  # in one pass
     results = measured(bench, USUAL_RUNS, REPEATS)
     results |= measured(bench, [(method, THEIRS) for method in THESIS], FEWER)
     published = [[f"`{m}`", "published", *[*v, "", ""][:3]] for m, v in THESIS.items()]
@@ -73,9 +75,9 @@ def clean_line(data: Path, workers: Workers) -> Section:
     parts = [
         prose(f"""Each of {REPEATS} repeats draws {DRAWN_SPEAKERS} speakers of each accent from a
             pool of {pool}, trains on half and tests on the other half. `{OURS}` is brogue's default
-            for these methods. `{THEIRS}`, the thesis's largest feature set, has {FEWER} repeats, as
-            have the next sections. The thesis chose its best size on its test speakers; these are
-            brogue's default sizes."""),
+            for these methods. `{THEIRS}`, the thesis's largest feature set, has {FEWER} repeats.
+            The thesis chose its best size on its test speakers; these are brogue's default sizes.
+            The next sections draw speakers in the same way."""),
         table(COLUMNS, [*published, *rows_of(results)]),
         prose(f"""Defaults were chosen on the corpus's `train` rows, which make up most of the
             pool. Here are the same runs, counting only the {len(untuned)} speakers of its `test`
@@ -87,7 +89,7 @@ def clean_line(data: Path, workers: Workers) -> Section:
 
 def encoder_frames(data: Path, workers: Workers) -> Section:
     runs = [(method, FRAMES) for method in (*THESIS, "hmm", "vq", "rbf", "lda")]
-    results = measured(Bench(data, workers), [HEAD, *runs], FEWER)
+    results = measured(Bench(data, workers), [HEAD, *runs], FEWEST)
     gaps = ["", *(percent(lead(results, run, HEAD), "+") for run in runs)]
     rows = ([*row, gap] for row, gap in zip(rows_of(results), gaps, strict=True))
     claims = [
@@ -99,16 +101,16 @@ def encoder_frames(data: Path, workers: Workers) -> Section:
         for rival in (("gmm", FRAMES), HEAD)
     ]
     text = f"""The thesis's methods on one middle layer of Whisper-small, cut to its principal
-        components, beside brogue's linear head on several layers' means. {FEWER} repeats."""
+        components, beside brogue's linear head on several layers' means. {FEWEST} repeats."""
     parts = [prose(text), table([*COLUMNS, "Against the head"], rows)]
     return Section("On the encoder's frames", parts, claims)
 
 
 def noisy_line(data: Path, workers: Workers) -> Section:
-    results = measured(Bench(data, workers, speakers=NOISY_POOL), USUAL_RUNS, FEWER, NOISY_LINE)
+    results = measured(Bench(data, workers, speakers=NOISY_POOL), USUAL_RUNS, FEWEST, NOISY_LINE)
     text = f"""The thesis's telephone corpus is not available. It gave 60 for `dml-nses` and 58 for
         `gmm` on Arabic against Farsi. Here training and test go through GSM, mu-law, noise at
-        {NOISY_LINE.snr_db:g} dB and {NOISY_LINE.packet_loss:.0%} packet loss. {FEWER} repeats,
+        {NOISY_LINE.snr_db:g} dB and {NOISY_LINE.packet_loss:.0%} packet loss. {FEWEST} repeats,
         from a pool of {NOISY_POOL} speakers of each accent."""
     claims = [
         beats(

@@ -1,12 +1,14 @@
 """The thesis's sweeps, its stages one at a time, and its speaker-dependent protocol."""
 
+from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.papers.bench import Bench, drawn, halved
+from benchmarks.papers.bench import Bench, Result, drawn, halved, trials_of
 from benchmarks.papers.page import Claim, Section, beats, percent, points, prose, table
-from benchmarks.papers.pairs import FEWER, OURS, PAIRS, THEIRS
+from benchmarks.papers.pairs import FEWER, OURS, PAIRS, THEIRS, Run
 from brogue.corpus.folds import Fold
 from brogue.lab.features import Source, load_frames
 from brogue.lab.intervals import bootstrap
@@ -36,13 +38,20 @@ DEPENDENT_REPEATS = 4
 ON_PAIR = f"Arabic against American, {FEWER} repeats."
 
 
+def on_pair(
+    bench: Bench, methods: Iterable[str], features: Iterable[str] = (THEIRS, OURS)
+) -> dict[Run, Result]:
+    runs = list(product(methods, features))
+    results = bench.halves([(method, Source(name)) for method, name in runs], PAIR, FEWER)
+    return dict(zip(runs, results, strict=True))
+
+
 def features_and_sizes(data: Path, workers: Workers) -> Section:
     bench = Bench(data, workers)
-    bench.materials([Source(name) for name in FEATURES], PAIR)
-    by_features = {name: bench.halves("gmm", Source(name), PAIR, FEWER) for name in FEATURES}
+    by_features = {name: result for (_, name), result in on_pair(bench, ["gmm"], FEATURES).items()}
+    by_size = on_pair(bench, SIZES)
     sizes = [
-        [f"`{method}`", published]
-        + [percent(bench.halves(method, Source(f), PAIR, FEWER).accuracy) for f in (THEIRS, OURS)]
+        [f"`{method}`", published, *(percent(by_size[method, f].accuracy) for f in (THEIRS, OURS))]
         for method, published in SIZES.items()
     ]
     parts = [
@@ -71,12 +80,8 @@ def variations(job: tuple[Material, int]) -> list[float]:
 
 def stages(data: Path, workers: Workers) -> Section:
     bench = Bench(data, workers)
-    methods = ("gmm", "genetic", "nses", "dml", "dml:pairs=pooled", "dml:rank=1", "lda", "fcm")
-    results = {
-        (method, name): bench.halves(method, Source(name), PAIR, FEWER)
-        for method in methods
-        for name in (THEIRS, OURS)
-    }
+    methods = ("gmm", "genetic", "nses", "dml", "dml:rank=1", "lda", "fcm")
+    results = on_pair(bench, methods)
     rows = ([f"`{m}`", *(percent(results[m, f].accuracy) for f in (THEIRS, OURS))] for m in methods)
     claims = [
         beats(f"{statement} (on `{THEIRS}`)", results[one, THEIRS].minus(results[other, THEIRS]))
@@ -108,7 +113,7 @@ def speaker_dependent(data: Path, workers: Workers) -> Section:
     everyone = [np.union1d(cut.rows.train, cut.rows.test) for cut in strangers]
     known = [Division(Fold(r, r), Part("first-half"), Part("second-half")) for r in everyone]
     results = {
-        method: [bench.run(method, material, cuts) for cuts in (known, strangers)]
+        method: bench.scored(method, [trials_of(method, material, c) for c in (known, strangers)])
         for method in SPEAKER_DEPENDENT
     }
     rows = (
