@@ -140,7 +140,9 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--model", default="small")
     parser.add_argument("--lines", type=int, help="calls at once, for delay (5) and load (20)")
-    parser.add_argument("--count", type=int, help="calls in all, for delay (60) and load (500)")
+    parser.add_argument(
+        "--count", type=int, help="calls in all, for delay (60), load (500) and soak (1000)"
+    )
     args = parser.parse_args()
     for name in args.parts or parts:
         print(f"\n{name}", flush=True)

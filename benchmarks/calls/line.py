@@ -57,7 +57,9 @@ def serving(*options: str, **config: object) -> Iterator[Server]:
             try:
                 ready = json.loads(process.stdout.readline())
                 headers = {"Authorization": f"Bearer {TOKEN}"}
-                http = httpx.AsyncClient(base_url=ready["url"], headers=headers, trust_env=False)
+                http = httpx.AsyncClient(
+                    base_url=ready["url"], headers=headers, timeout=60, trust_env=False
+                )
                 yield Server(ready["url"], ready["lines"], process.pid, http)
             finally:
                 process.kill()

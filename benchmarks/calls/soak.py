@@ -50,11 +50,11 @@ async def soak(args: Namespace) -> None:
             lambda: place_call(stream_url(server.url), TOKEN, in_browser),
             lambda: sipp(server),
         ]
-        memory, done = [], 0
-        async for _ in in_order(lambda number: kinds[number % len(kinds)](), CALLS, LINES, None):
+        memory, done, count = [], 0, args.count or CALLS
+        async for _ in in_order(lambda number: kinds[number % len(kinds)](), count, LINES, None):
             done += 1
-            memory += [round(server.megabytes)] * (done % 100 == 0)
+            memory += [round(server.megabytes)] * (done % (count // 10) == 0)
         await asyncio.sleep(2)
         outcomes = Counter(call["outcome"] for call in await server.calls())
-    print(f"memory in MB after each 100 calls: {memory}")
-    print(f"logged {outcomes.total()} of {CALLS}: {dict(outcomes)}")
+    print(f"memory in MB after each tenth of the calls: {memory}")
+    print(f"logged {outcomes.total()} of {count}: {dict(outcomes)}")

@@ -134,6 +134,12 @@ def test_the_caller_can_object_to_the_decision(classifier, turns, route):
     assert talk(classifier, CLEAR, *turns).transfers == [(route, f"sip:{route}")]
 
 
+def test_words_over_the_decision_are_added_to_the_request(classifier):
+    call = talk(classifier, "I have a problem with my account.", "You have charged me twice.")
+    assert call.prompts[1] == "Putting you through to account access."
+    assert call.notes["request"].endswith("account. You have charged me twice.")
+
+
 def test_a_silent_caller_hears_the_keys_and_then_reaches_a_person(classifier):
     call = talk(classifier, fallback=DESK)
     assert "If you want billing. press two." in call.prompts[2]

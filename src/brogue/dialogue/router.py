@@ -174,7 +174,10 @@ class RouterDialogue:
                 other = reading.alone.label != destination.label and self._settled(reading)
                 choice = other or (yield from self._request(self._say("rephrase")))
             elif not self._asked:
-                choice = self._settled((yield from self._take(event))) or choice
+                reading = yield from self._take(event)
+                if reading.whole.best != destination.label and not reading.small_talk:
+                    yield Note({"route": None})
+                    choice = self._settled(reading) or (yield from self._clarify(reading))
         return choice
 
     def _keyed(self, keys: str, menu: Mapping[str, Destination | None]) -> Step[Choice | None]:

@@ -13,7 +13,7 @@ from brogue.routing.routes_file import load_routes
 from brogue.speech.prompts import SHIPPED_FOLDER, SHIPPED_VOICE, file_name
 from brogue.speech.synthesis import render
 
-ROUNDS = 8  # Piper says a text differently each time, and some takes are hard to make out
+ROUNDS = 4  # Piper says a text differently each time, and some takes are hard to make out
 
 
 def write_prompts() -> None:
