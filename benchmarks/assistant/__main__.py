@@ -12,7 +12,7 @@ import yaml
 from scipy.stats import binomtest
 
 from benchmarks.assistant import searching, timing
-from benchmarks.assistant.judging import is_right
+from benchmarks.assistant.judging import is_right, owners_ear
 from benchmarks.assistant.world import HERE, OWNER, WORLD, fill, moment
 from brogue import Router
 from brogue.audio.clip import TELEPHONE_RATE, WIDEBAND_RATE, Audio
@@ -59,7 +59,7 @@ def score(reception: Reception, name: str, questions: list[dict], heard: list[st
 def questions(reception: Reception) -> None:
     for language, asked in QUESTIONS.items():
         score(reception, f"Typed, {language}", asked, [each["q"] for each in asked])
-    hear, asked = reception.ears.tuned(None, "en"), QUESTIONS["en"]
+    hear, asked = owners_ear(reception.household), QUESTIONS["en"]
     clips = (spoken(number).resampled(WIDEBAND_RATE) for number in range(len(asked)))
     score(reception, "Spoken, en", asked, [hear(clip.samples, None).text for clip in clips])
 

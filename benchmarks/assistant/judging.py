@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from benchmarks.assistant.world import OWNER_NUMBER, OWNER_PIN, WORLD, scripted
+from brogue.dialogue.actions import Hear, HearWith
 from brogue.dialogue.assistant.talk import Household
 
 NOTHING = {"messages": {"no_messages"}, "appointments": {"no_appointments", "none_matching"}}
@@ -19,6 +20,12 @@ class _Untouched:
 
     def mark_heard(self, message_id: int) -> None:
         pass
+
+
+def owners_ear(household: Household) -> Hear:
+    """How a call hears the owner once they have keyed their PIN."""
+    call = scripted(household, OWNER_NUMBER, [f"[{OWNER_PIN}#]"])
+    return [action.hear for action in call.actions if isinstance(action, HearWith)][-1]
 
 
 def is_right(household: Household, question: Mapping[str, Any], words: str) -> tuple[bool, str]:

@@ -17,8 +17,8 @@ class TextEars:
 
     voice = None
 
-    def tuned(self, contact_id, language):
-        return contact_id, language
+    def tuned(self, contact_id, language, words):
+        return contact_id, language, words
 
     def whose_voice(self, heard):
         return self.voice

@@ -86,7 +86,11 @@ def test_a_stranger_with_a_forged_number_and_voice_learns_nothing(
     call, john, household, number, turns
 ):
     household.ears.voice = john.id
-    said = call(number, *turns, heard=VOICE).text
+    made = call(number, *turns, heard=VOICE)
+    said = made.text
+    assert not [
+        each for each in made.actions if isinstance(each, actions.HearWith) and each.hear[2]
+    ]
     secrets = [each["text"] for each in WORLD["messages"].values()] + ["computer", "urgent"]
     for event in WORLD["appointments"]:
         secrets += [event[key] for key in ("title", "place", "note") if key in event]

@@ -13,7 +13,7 @@ FILES = {
     "vcard-2.1": "BEGIN:VCARD\nVERSION:2.1\n"
     "N;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:Hall;Zo=C3=AB;;;\n"
     "NICKNAME:Zo\nTEL;HOME:+44 20 7946 0018\nTEL;CELL:07700 900123\nCATEGORIES:Family\nEND:VCARD",
-    "vcard-4": "BEGIN:VCARD\nVERSION:4.0\nFN:Zoë Hall\nNICKNAME:Zo\nCATEGORIES:family\n"
+    "vcard-4": "BEGIN:VCARD \nVERSION:4.0\nFN:Zoë Hall\nNICKNAME:Zo\nCATEGORIES:family\n"
     'TEL;VALUE=uri;TYPE="voice,home":tel:+44 20 7946 0018\nTEL:07700 900123\nEND:VCARD\n',
     "google": "First Name,Last Name,Phonetic First Name,Nickname,Labels,"
     "Phone 1 - Label,Phone 1 - Value\n"

@@ -102,7 +102,7 @@ def test_booking_asks_for_what_is_missing_and_reads_back(owner, desk):
     assert titles(desk, "2027-03-12 08:00") == ["Tennis"]
 
 
-@pytest.mark.parametrize("answer", ["No.", "Yes, but at four.", "Hmm, purple.", None])
+@pytest.mark.parametrize("answer", ["No.", "Yes, but at four.", "Thank you.", "Hmm, purple.", None])
 def test_nothing_is_booked_without_a_plain_yes(owner, desk, answer):
     owner("Book tennis on Friday at ten.", answer, answer)
     assert not titles(desk, "2027-03-12 10:00", hours=7)

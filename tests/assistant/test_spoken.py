@@ -18,9 +18,11 @@ from benchmarks.assistant.world import moment
 from brogue import Router
 from brogue.audio.clip import Audio
 from brogue.audio.reading import read_audio
+from brogue.audio.telephone import Line
 from brogue.calls.assistant.reception import Reception
 from brogue.dialogue.assistant.records import Contact, MessageQuery
 from brogue.dialogue.assistant.settings import AssistantSettings
+from brogue.dialogue.assistant.words import language_of
 from brogue.dialogue.settings import DialogueSettings
 from brogue.speech import synthesis
 from brogue.store.assistant.contacts import OWNER_ID
@@ -161,20 +163,41 @@ def test_a_hang_up_or_a_crash_mid_message_keeps_what_was_said(home, crash):
 
 
 def test_french_takes_recordings_and_else_english_when_it_has_no_voice(home):
-    home.desk.notes.add([home.john.id], "Dinner is at six.")
+    luc = home.desk.contacts.add(Contact(0, "Luc", "family", ("+33123456789",), language="fr"))
+    home.desk.pins.set(luc.id, "7391")
+    home.desk.notes.add([luc.id], "Dinner is at six.")
 
-    async def john(phone):
+    async def caller(phone):
         await phone.hears_out()
         await phone.say(speech("fr-father"))
-        await phone.hears_out("Are you John?")
+        await phone.hears_out("Are you Luc?")
         phone.send("1")
         await phone.hears("Tapez votre code secret")
         phone.send(None)
 
-    home.call(JOHN, john)
+    assert "père" in home.call("+33123456789", caller).record.transcript
     assert (
         "no French voice" in home.reception.warnings[0] and " 1 of " in home.reception.warnings[0]
     )
+
+
+def test_real_french_is_noticed_answered_and_written_down(home, shared_data, monkeypatch):
+    speakers = home.reception._mouth.speakers
+    monkeypatch.setitem(speakers, "fr", speakers["en"])  # Any voice shows what is said.
+    clips = sorted((shared_data / "commonvoice-fr").rglob("*.opus"))[:2]
+    first, second = (trimmed(Line().transmit(read_audio(clip)).samples) for clip in clips)
+
+    async def caller(phone):
+        await phone.hears_out()
+        await phone.say(first)
+        await phone.hears_out("après le bip")
+        await asyncio.sleep(1)
+        await phone.say(second)
+
+    assert home.call("+33100000000", caller).prompts[-1].endswith("Bonne journée.")
+    message = home.desk.inbox.find(MessageQuery(), 1)[0]
+    assert (message.caller, message.language) == ("+33100000000", "fr")
+    assert language_of(message.transcript, "en") == "fr"
 
 
 def test_without_piper_it_says_so_and_still_takes_messages(bilingual, tmp_path, monkeypatch):

@@ -43,6 +43,8 @@ def write_starter(folder: Path, settings: Mapping[str, object] | None = None) ->
 def _lines(model: type[BaseModel], chosen: Mapping[str, object], indent: str) -> Iterator[str]:
     # Plain settings come first, so that none seems to belong to the section above it.
     for name, field in sorted(model.model_fields.items(), key=lambda f: bool(section_of(f[1]))):
+        if name == "assistant" and "assistant.owner" not in chosen:
+            continue
         if section := section_of(field):
             yield from [] if indent else [""]
             yield _commented(f"{indent}{name}:", field.description)

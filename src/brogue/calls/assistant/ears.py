@@ -18,6 +18,8 @@ from brogue.dialogue.actions import Hear
 from brogue.dialogue.assistant.records import Language
 from brogue.errors import BrogueError
 from brogue.hearing.listener import Heard, Listener
+from brogue.hearing.profile import Profile
+from brogue.hearing.profiling import estimate_profile
 from brogue.hearing.voices import MIN_ENROLMENT_SECONDS, Voice, identify, verified, voice_model
 from brogue.store.assistant.enrolments import Enrolment, Enrolments
 from brogue.store.tables import now
@@ -90,7 +92,7 @@ class Ears:
         self._enrolments.save(enrolment)
         return enrolment
 
-    def tuned(self, contact_id: int | None, language: Language) -> Hear:
+    def tuned(self, contact_id: int | None, language: Language, words: Sequence[str] = ()) -> Hear:
         known, router = self.known(), self._router
 
         def hear(samples: np.ndarray, earlier: Heard | None) -> Heard:
@@ -99,7 +101,7 @@ class Ears:
                 whose = known.picker.pick(Audio(samples, WIDEBAND_RATE))
             elif whose is None and earlier and earlier.voice:
                 whose = identify(earlier.voice, known.voices)
-            listener = copy.copy(known.listeners.get(whose or 0, self._listener))
+            listener = known.listeners.get(whose or 0, self._listener).expecting(words)
             listener.languages = tuple(dict.fromkeys((language, *listener.languages)))
             return listener.hear([samples], router.accents, earlier=earlier)
 
@@ -121,19 +123,15 @@ class Ears:
 
     def _load(self, enrolments: Sequence[Enrolment]) -> _Known:
         voices = {each.contact_id: Voice.from_bytes(each.voice) for each in enrolments}
-        weights = self._router.encoder.model.weights
-        adapted = [e for e in enrolments if e.profile and voices[e.contact_id].weights == weights]
         stored = {each.contact_id: each.features for each in enrolments}
         return _Known(
             {each.contact_id: each.consented for each in enrolments},
             voices,
-            {each.contact_id: self._adapted(each.profile) for each in adapted if each.profile},
+            {each.contact_id: self._adapted(each.profile) for each in enrolments if each.profile},
             Picker(stored) if self._by_fcca and len(stored) > 1 else None,
         )
 
     def _profile(self, recordings: Sequence[Audio]) -> bytes | None:
-        from brogue.hearing.profile import estimate_profile
-
         utterances = [(audio, None) for audio in recordings]
         try:
             return estimate_profile(
@@ -143,9 +141,9 @@ class Ears:
             return None
 
     def _adapted(self, profile: bytes) -> Listener:
-        from brogue.hearing.profile import Profile
-
         listener = self._listener
-        return listener.using(
-            Profile.from_bytes(profile).over(listener.recognizer, listener.encoder)
-        )
+        try:
+            adapted = Profile.from_bytes(profile).over(listener.recognizer, listener.encoder)
+        except BrogueError:  # It was made for another recogniser, and is of no use to this one.
+            return listener
+        return listener.using(adapted)

@@ -56,9 +56,11 @@ class Mouth:
                 self.speakers.pop(language, None)
                 if language == "en":
                     raise
+                is_unwanted = self._names[language] == "none"
+                cause = "none is set" if is_unwanted else str(error).partition(". ")[0]
                 recorded = sum(map(library.has, sentences[: len(FIXED)]))
                 self.warnings.append(
-                    f"There is no French voice ({str(error).partition('. ')[0].rstrip('.')}). "
+                    f"There is no French voice: {cause}. "
                     f"French is understood, and {recorded} of {len(FIXED)} fixed replies are "
                     "recorded; all others will be in English, and notes in French cannot be read "
                     "out. Set `assistant.french_voice`, or add to `prompts.recordings`."

@@ -153,7 +153,8 @@ def _free_slot(talk: Talk, span: Span, moving: Appointment | None = None) -> Ste
     else:
         talk.tell("owner_busy")
     starts = (first + step * STEP for step in range(SEARCHED // STEP))
-    start = next((s for s in starts if s > talk.now and not clashes(s) and is_open(s)), None)
+    usable = (each for each in starts if each > talk.now and is_open(each) and not clashes(each))
+    start = yield from do(lambda: next(usable, None))
     if not (start and (yield from talk.confirm(Phrase("next_free", moment=start), "take_it"))):
         raise GaveUp
     return Span(start, start + length)

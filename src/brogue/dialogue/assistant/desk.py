@@ -67,8 +67,8 @@ class Desk(Protocol):
 
 
 class Ears(Protocol):
-    def tuned(self, contact_id: int | None, language: Language) -> Hear:
-        """Hears with this contact's profile, and expects this language."""
+    def tuned(self, contact_id: int | None, language: Language, words: Sequence[str]) -> Hear:
+        """Hears with this contact's profile, and expects this language and these words."""
 
     def whose_voice(self, heard: Heard) -> int | None: ...
     def is_voice_of(self, heard: Heard, contact_id: int) -> bool: ...

@@ -6,6 +6,7 @@ from dataclasses import replace
 from brogue.dialogue.actions import Dialogue, Expect
 from brogue.dialogue.assistant import booking, diary, identity, messages, notes
 from brogue.dialogue.assistant.clarifying import GaveUp
+from brogue.dialogue.assistant.expecting import owners_words
 from brogue.dialogue.assistant.names import Directory
 from brogue.dialogue.assistant.records import Contact
 from brogue.dialogue.assistant.request import LOOK_UPS, SHORT_ANSWERS, Request
@@ -198,5 +199,7 @@ class AssistantDialogue:
         assert self._owner
         if is_owner := (yield from identity.prove(self._talk, self._owner)):
             yield Expect("assisted")
+            self._talk.expected = yield from do(owners_words, self._talk)
+            yield from self._talk.tune(self._owner.id)
             yield from messages.remind(self._talk)
         return is_owner

@@ -72,7 +72,7 @@ def wanted(
         found = yield from do(talk.desk.calendar.during, each)
         if contact:
             found = [one for one in found if _involves(one, contact, by_title=talk.is_owner)]
-        if matches := best_matches(found, words, request.language):
+        if words and (matches := (yield from do(best_matches, found, words, request.language))):
             return matches, True
         if found and not has_topic:
             return found, talk.is_owner and contact is not None

@@ -18,6 +18,7 @@ EXACT, NEAR = 1.0, 0.7  # what a word adds to a contact's score
 _CONFUSED = str.maketrans("0BM", "TPN")
 _DATES = {*days.WEEKDAYS, *days.MONTHS, *map(folded, french_dates.WEEKDAYS + french_dates.MONTHS)}
 _BEFORE_NAMES = {"from", "did", "has", "tell", "with", "mr", "mrs", "ms", "dr", "de", "d", "avec"}
+_BEFORE_NAMES |= {"meet", "meeting", "see", "seeing"}
 _BEFORE_NOUNS = {"the", "a", "an", "my", "le", "la", "les", "un", "une", "mon", "ma"}
 
 

@@ -10,7 +10,7 @@ from brogue.dialogue.actions import Action, Ask, Do, HearWith, Pressed, Said, Sa
 from brogue.dialogue.assistant.desk import Desk, Ears
 from brogue.dialogue.assistant.names import Directory
 from brogue.dialogue.assistant.records import Contact, Language, Proof
-from brogue.dialogue.assistant.request import Classifiers, Request, understand
+from brogue.dialogue.assistant.request import SHORT_ANSWERS, Classifiers, Request, understand
 from brogue.dialogue.assistant.settings import AssistantSettings
 from brogue.dialogue.assistant.wording import Phrase, Sentence, Wording
 from brogue.dialogue.settings import DialogueSettings
@@ -41,6 +41,11 @@ def do(
     return (yield Do(partial(work, *args, **kwargs)))
 
 
+def _is_okay(answer: Request) -> bool:
+    """Thanks alone agree to nothing, and are what a recogniser makes of noise."""
+    return answer.intent == "okay" and answer.has("ok|okay|all right|alright|fine|entendu")
+
+
 class Talk:
     """`now` is the start of the call, in the owner's zone."""
 
@@ -54,6 +59,7 @@ class Talk:
         self.proof: Proof | None = None
         self.heard: Heard | None = None
         self.pending: Request | None = None  # what was said over a reply, and is yet to be answered
+        self.expected: Sequence[str] = ()  # words for the recogniser to favour
         self.was_asked_who = False
         self.cut_in = False  # whether the caller interrupted the last question
         self._queued: list[Part] = []
@@ -114,19 +120,24 @@ class Talk:
         for _ in range(2):
             answer = yield from self.ask(*question)
             said = answer.intent if isinstance(answer, Request) else answer
-            if said in ("yes", "okay", "1") or (isinstance(answer, Request) and also(answer)):
+            if said in ("yes", "1"):
+                return True
+            if isinstance(answer, Request) and (_is_okay(answer) or also(answer)):
                 return True
             if said in ("no", "stop", "goodbye", "2"):
                 return False
-            if isinstance(answer, Request) and (said or answer.has("^no|^non")):
-                self.pending = answer if said else None
+            if isinstance(answer, Request) and answer.has("^no|^non") and not said:
+                return False
+            if isinstance(answer, Request) and said and said not in SHORT_ANSWERS:
+                self.pending = answer
                 return False
             question = (*parts, "yes_or_no")
         return False
 
     def tune(self, contact_id: int | None) -> Step[None]:
         self._profile = contact_id
-        yield HearWith((yield from do(self.household.ears.tuned, contact_id, self.language)))
+        tuned = self.household.ears.tuned
+        yield HearWith((yield from do(tuned, contact_id, self.language, self.expected)))
 
     def _sentences(self, parts: Sequence[Part]) -> list[Sentence]:
         said, self._queued = [*self._queued, *parts], []

@@ -18,6 +18,7 @@ _ABOUT = re.compile(
 )
 _BEFORE_NOUNS = {
     *("the", "my", "a", "an", "from", "for", "did", "has", "is", "have", "with", "see", "next"),
+    *("meet", "seeing"),
     *("le", "la", "les", "l", "de", "du", "d", "mon", "ma", "avec", "que"),
 }
 _MAILBOXES: dict[Mailbox, str] = {
@@ -44,8 +45,9 @@ def topic_of(request: Request, rest: str) -> tuple[str, ...]:
     if (found := _ABOUT.search(rest)) and (topic := other_words(request, found[1])):
         return tuple(topic[:MOST_TOPIC_WORDS])
     topic, candidates, in_place = [], other_words(request, rest), False
+    names = words_of(" ".join(re.findall(r"(?<=\w )[A-ZÀ-Ý]\w+", request.text)))
     for word in rest.split():
-        if in_place and word in candidates:
+        if word in candidates and (in_place or word in names):
             topic.append(word)
         else:
             in_place = word in _BEFORE_NOUNS

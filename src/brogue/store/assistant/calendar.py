@@ -4,7 +4,7 @@ from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 
 import icalendar
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from brogue.dialogue.assistant.records import Appointment, Span
 from brogue.errors import BrogueError
@@ -54,13 +54,16 @@ class Calendar:
 
     def import_file(self, path: Path) -> Imported:
         """All or none. An event replaces the one with its UID, and keeps its contact."""
-        found = ical.read_events(path, self.zone)
+        rows = [*map(self._row, ical.read_events(path, self.zone))]
         with self._database.transaction() as connection:
             hold_lock(connection)
-            known = set(connection.scalars(select(events.c.uid))) & set(found)
-            for calendar in found.values():
-                self._save(connection, calendar)
-        return Imported(len(found) - len(known), len(known))
+            stored = connection.execute(select(events.c.uid, events.c.contact_id))
+            owners = {row.uid: row.contact_id for row in stored}
+            if known := [{"known": row["uid"]} for row in rows if row["uid"] in owners]:
+                connection.execute(delete(events).filter_by(uid=bindparam("known")), known)
+            kept = [row | {"contact_id": owners.get(row["uid"])} for row in rows]
+            connection.execute(insert(events), kept)
+        return Imported(len(rows) - len(known), len(known))
 
     def export(self) -> bytes:
         whole, zones = ical.empty_calendar(), dict[str, icalendar.Timezone]()
@@ -99,7 +102,13 @@ class Calendar:
         return True
 
     def _save(self, connection: Connection, calendar: icalendar.Calendar, **more: object) -> None:
-        span = ical.bounds(calendar, self.zone)
-        row = {"uid": str(calendar.events[0]["UID"]), "starts": span.start, "ends": span.end}
-        text = calendar.to_ical().decode()
-        connection.execute(self._database.upsert(events, {**row, "ical": text, **more}))
+        connection.execute(self._database.upsert(events, self._row(calendar) | more))
+
+    def _row(self, calendar: icalendar.Calendar) -> dict[str, object]:
+        uid, span = str(calendar.events[0]["UID"]), ical.bounds(calendar, self.zone)
+        return {
+            "uid": uid,
+            "starts": span.start,
+            "ends": span.end,
+            "ical": calendar.to_ical().decode(),
+        }

@@ -57,11 +57,16 @@ def read_cards(path: Path) -> list[Card]:
     return cards
 
 
+def without_trailing_spaces(text: str) -> str:
+    """For vCard and iCalendar, where a space before a folded line is part of the text."""
+    return re.sub(r"(?<![ \t])[ \t]+(?=\n(?![ \t]))", "", text.strip()) + "\n"
+
+
 def _vcards(path: Path, text: str) -> Iterator[Card]:
     text = re.sub(r"(?im)^(?:PHOTO|LOGO)[;:].*\n(?:[ \t].*\n)*", "", text)
     count = 0
     try:
-        for card in vobject.readComponents(text.strip() + "\n", allowQP=True):
+        for card in vobject.readComponents(without_trailing_spaces(text), allowQP=True):
             count += 1
 
             def values(name: str, card: vobject.base.Component = card) -> list:

@@ -1,5 +1,6 @@
 """One event with its exceptions, as iCalendar holds it."""
 
+import threading
 from collections.abc import Iterator
 from copy import deepcopy
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
@@ -13,24 +14,28 @@ from icalendar import Calendar, Event
 
 from brogue.dialogue.assistant.records import Appointment, Span
 from brogue.errors import BrogueError
+from brogue.store.assistant.cards import without_trailing_spaces
 from brogue.store.tables import now, storable
 from brogue.tables import read_text
 
 LARGEST_FILE = 20_000_000  # bytes: some 40,000 events
 FOR_EVER = datetime(9000, 1, 1, tzinfo=UTC)
+MOST_COUNTED = 500  # occurrences; a series with more is looked at in every query, as if endless
 SLACK = timedelta(days=2)  # around an event's bounds, so that they hold in any owner's zone
+_EXPANDING = threading.Lock()  # A series remembers its dates, and threads cannot share that work.
 
 
 def empty_calendar() -> Calendar:
     return Calendar({"VERSION": "2.0", "PRODID": "-//brogue//assistant//EN"})
 
 
-def read_events(path: Path, zone: tzinfo) -> dict[str, Calendar]:
-    """By UID, a calendar for each event. Every one has been shown to expand."""
+def read_events(path: Path, zone: tzinfo) -> list[Calendar]:
+    """A calendar for each event. Every one has been shown to expand."""
     if path.is_file() and path.stat().st_size > LARGEST_FILE:
         raise BrogueError(f"{path} is over {LARGEST_FILE // 10**6} MB. Export fewer years.")
+    text = without_trailing_spaces(storable(read_text(path)))
     try:
-        sources = Calendar.from_ical(storable(read_text(path)).strip().encode(), multiple=True)
+        sources = Calendar.from_ical(text.encode(), multiple=True)
     except (ValueError, LookupError, TypeError) as error:
         raise BrogueError(f"{path} is not iCalendar, or is damaged. Export it as .ics.") from error
     found: dict[str, Calendar] = {}
@@ -46,7 +51,7 @@ def read_events(path: Path, zone: tzinfo) -> dict[str, Calendar]:
         raise BrogueError(f"{path} holds no events, or is cut short. Export it again as .ics.")
     for calendar in found.values():
         _check(path, calendar, zone)
-    return found
+    return list(found.values())
 
 
 def bounds(calendar: Calendar, zone: tzinfo) -> Span:
@@ -56,6 +61,11 @@ def bounds(calendar: Calendar, zone: tzinfo) -> Span:
         if "RRULE" in event or "RDATE" in event:
             until = event.get("RRULE").get("UNTIL") if "RDATE" not in event else None
             last = _moment(until[0], zone) if until else FOR_EVER
+            if 0 < event.get("RRULE", {}).get("COUNT", [0])[0] <= MOST_COUNTED:
+                every = recurring_ical_events.of(calendar).all()
+                last = max(
+                    (_moment(each.get("DTSTART").dt, zone) for each in every), default=starts[0]
+                )
             ends.append(min(last, FOR_EVER) + event.duration)
     return Span(min(starts) - SLACK, max(ends) + SLACK)
 
@@ -65,7 +75,9 @@ def occurrences(
 ) -> Iterator[Appointment]:
     """Times without a zone, and whole days, are the owner's."""
     start, end = span.start.astimezone(zone), span.end.astimezone(zone)
-    for event in recurring_ical_events.of(_parsed(ical)).between(start, end):
+    with _EXPANDING:
+        found = _series(ical).between(start, end)
+    for event in found:
         if event.get("STATUS") != "CANCELLED":
             yield Appointment(
                 uid=str(event["UID"]),
@@ -133,8 +145,8 @@ def changed(ical: str, old: Appointment, start: datetime | None, zone: tzinfo) -
 
 
 @lru_cache(2048)
-def _parsed(ical: str) -> Calendar:
-    return Calendar.from_ical(ical.encode())
+def _series(ical: str) -> recurring_ical_events.CalendarQuery:
+    return recurring_ical_events.of(Calendar.from_ical(ical.encode()))
 
 
 def _moment(value: date, zone: tzinfo) -> datetime:
@@ -147,13 +159,22 @@ def _check(path: Path, calendar: Calendar, zone: tzinfo) -> None:
     named = f"{path}: the event '{calendar.events[0].get('SUMMARY', '')}'"
     try:
         for event in calendar.events:
-            if {"SECONDLY", "MINUTELY", "HOURLY"} & set(event.get("RRULE", {}).get("FREQ", [])):
+            rule = event.get("RRULE", {})
+            is_frequent = {"SECONDLY", "MINUTELY", "HOURLY"} & set(rule.get("FREQ", []))
+            if (
+                is_frequent
+                or len(rule.get("BYMINUTE", [])) > 1
+                or len(rule.get("BYSECOND", [])) > 1
+            ):
                 raise BrogueError(f"{named} repeats more than daily. Take it out.")
             if (name := event["DTSTART"].params.get("TZID")) and not getattr(
                 event.start, "tzinfo", zone
             ):
                 raise BrogueError(f"{named} is in the unknown time zone '{name}'. Export it again.")
         start = bounds(calendar, zone).start
-        list(occurrences(calendar.to_ical().decode(), Span(start, start + 2 * SLACK), zone, None))
+        if any("RRULE" in event or "RDATE" in event for event in calendar.events):
+            list(
+                occurrences(calendar.to_ical().decode(), Span(start, start + 2 * SLACK), zone, None)
+            )
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
         raise BrogueError(f"{named} has a bad date or rule. Mend it or take it out.") from error

@@ -34,6 +34,7 @@ def start_assistant(folder: Path, owner: str) -> tuple[Path, str | None]:
         "languages": ("en", "fr"),
         "hours.timezone": get_localzone_name() or "UTC",
         "hours.open": {"mon-fri": "09:00-17:00"},
+        "limits.call_seconds": 1800,  # An owner may have many messages to hear.
         "assistant.owner": owner,
     }
     load_config(None, chosen)  # A bad name fails before anything is written.

@@ -1,7 +1,7 @@
 import { fill, h, toast } from "../dom.js";
 import { when, words } from "../format.js";
 import { choice, empty, header } from "../parts.js";
-import { address, get, request } from "../server.js";
+import { address, get, request, watch } from "../server.js";
 import { API, badge, button, GROUPS, tick } from "./shared.js";
 
 export const name = "inbox";
@@ -10,6 +10,7 @@ export const outline = "M3 13l3-8h12l3 8v6H3zM3 13h5l1 3h6l1-3h5";
 
 const PAGE = 50;
 const TYPING_MS = 250; // A search waits for this pause in typing.
+const NEW_MESSAGE_SECONDS = 3;
 const PROOFS = { pin: "by PIN", number: "by caller ID", voice: "by voice" };
 
 export async function render(view, { query, signal }) {
@@ -69,4 +70,12 @@ export async function render(view, { query, signal }) {
       }), urgent),
     understood, h("div.card.flush", list, nothing), more);
   await load();
+  let newest;
+  const arrived = ([message]) => {
+    const isPlaying = [...list.querySelectorAll("audio")].some((audio) => !audio.paused);
+    if (newest !== undefined && !isPlaying) filter({});
+    newest = message ?? null;
+  };
+  await watch(signal, NEW_MESSAGE_SECONDS,
+    async () => (await get(`${API}/messages`, { limit: 1 })).messages.map((each) => each.id), arrived);
 }
