@@ -1,11 +1,13 @@
 import asyncio
 import io
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
 from fastapi import UploadFile
 
 from brogue.errors import BrogueError
+from brogue.modelfiles.sessions import before_run
 from brogue.web.uploads import Uploads
 
 STILL_SECONDS = 0.3  # Unhindered, an upload is read in a hundredth of this.
@@ -47,3 +49,18 @@ def test_uploads_give_way_to_live_calls_and_stop_when_their_client_leaves(sample
         assert blocks_read[0] == blocks_read[1] > blocks_read[2] == len(uploads) == 0
 
     asyncio.run(story())
+
+
+def test_a_thread_that_pauses_before_a_model_holds_up_no_other(router, samples):
+    path, runs = samples["late-parcel"], []
+    expected = router.route(path)
+
+    def hear_meanwhile():
+        runs.append(None)
+        if len(runs) <= 6:  # the voice detector, the encoder's parts and the decoder's memory
+            assert others.submit(router.route, path).result(60)
+
+    with ThreadPoolExecutor(1) as others, ThreadPoolExecutor(1) as upload:
+        upload.submit(before_run.set, hear_meanwhile)
+        assert upload.submit(router.route, path).result() == expected
+    assert len(runs) > 10

@@ -7,6 +7,7 @@ import numpy as np
 from onnxruntime import InferenceSession
 
 from brogue.errors import BrogueError
+from brogue.hearing.lazy import lazy
 from brogue.hearing.mel import log_mel, power_spectrum
 from brogue.hearing.whisper.converted import QUANTISATION, converted_model
 from brogue.hearing.windows import Window
@@ -64,12 +65,12 @@ class Encoding:
     def __init__(self, encoder: Encoder, window: Window) -> None:
         self.encoder, self.window = encoder, window
 
-    @cached_property
+    @lazy
     def power(self) -> np.ndarray:
         """The power spectrum, (2 * frames, 201)."""
         return power_spectrum(self.window.samples)
 
-    @cached_property
+    @lazy
     def early(self) -> list[np.ndarray]:
         """The output of the stem and of each early layer, (frames, width)."""
         mel = log_mel(self.power, self.encoder.model.shape.mel_bands)
@@ -85,12 +86,12 @@ class Encoding:
         """The tapped layers' mean activity in each second or so of speech, (pools, features)."""
         return self._lower[1][0]
 
-    @cached_property
+    @lazy
     def output(self) -> np.ndarray:
         """The last layer's output, (frames, width), which only the decoder needs."""
         return self.encoder.upper.run(None, {"states": self.states[None]})[0][0]
 
-    @cached_property
+    @lazy
     def _lower(self) -> list[np.ndarray]:
         feed = {"early": self.early[-1][None], "pooling": _pooling(self.window.voiced)}
         return self.encoder.lower.run(None, feed)

@@ -1,11 +1,11 @@
 """What the decoder makes of one window. Each answer is worked out at most once."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 
 from brogue.hearing.decoder import Decoded, Decoder
+from brogue.hearing.lazy import lazy
 from brogue.hearing.segments import Segment, timed_segments
 from brogue.hearing.windows import Window
 
@@ -43,7 +43,7 @@ class Reading:
     def log_likelihood(self, text: str, language: str) -> float:
         return self._decoder.log_likelihood(self._memory, text, language)
 
-    @cached_property
+    @lazy
     def _identified(self) -> tuple[float, dict[str, float]]:
         return self._decoder.identify(self._memory)
 

@@ -1,10 +1,22 @@
 """ONNX Runtime sessions, set up one way for every model."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
 import onnxruntime
 
 from brogue.errors import BrogueError
+
+# Called before each run of a model on this thread, so that background work can give way.
+before_run: ContextVar[Callable[[], None]] = ContextVar("before_run", default=lambda: None)
+
+
+class _Session(onnxruntime.InferenceSession):
+    def run(self, *arguments: Any, **options: Any) -> Any:
+        before_run.get()()
+        return super().run(*arguments, **options)
 
 
 def open_session(path: Path, threads: int) -> onnxruntime.InferenceSession:
@@ -18,7 +30,7 @@ def open_session(path: Path, threads: int) -> onnxruntime.InferenceSession:
     # Without VNNI, x86's fast int8 kernel saturates; this picks the exact one there alone.
     options.add_session_config_entry("session.x64quantprecision", "1")
     try:
-        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        return _Session(path, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # The runtime's errors share no narrower base class.
         raise BrogueError(
             f"{path} is damaged ({type(error).__name__}). "

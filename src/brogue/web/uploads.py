@@ -18,6 +18,7 @@ from brogue.audio.reading import CONTAINERS
 from brogue.audio.source import Source
 from brogue.calls.switchboard import Switchboard
 from brogue.errors import BrogueError
+from brogue.modelfiles.sessions import before_run
 from brogue.result import Result
 
 MOST_WAITING = 64  # uploads; each holds a file of up to the size limit on disk
@@ -61,7 +62,7 @@ class Uploads:
         job: Callable[[Source], Result],
         unwanted: threading.Event,
     ) -> Result:
-        def checkpoint(seconds: float) -> None:
+        def checkpoint(seconds: float = 0) -> None:
             if seconds > self._longest_minutes * 60:
                 limit = f"{self._longest_minutes:g} minutes"
                 raise HTTPException(413, f"the recording is over {limit}. Send it in parts.")
@@ -70,6 +71,7 @@ class Uploads:
             if unwanted.is_set():
                 raise BrogueError("the client has gone.")
 
+        before_run.set(checkpoint)
         # Only its suffix tells what a headerless file, such as call.gsm, holds.
         suffix = re.search(r"(\.[A-Za-z0-9]{1,8})?\Z", file.filename or "")
         with NamedTemporaryFile(prefix="brogue-", suffix=suffix and suffix[0]) as copy:
