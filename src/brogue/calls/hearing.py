@@ -1,8 +1,9 @@
 """The threads that turn speech into words and meaning, shared by all calls."""
 
 import asyncio
+import threading
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from brogue.api import Router
 from brogue.dialogue.actions import Hear, Meaning, Understand
 from brogue.hearing.listener import Heard
+from brogue.modelfiles.sessions import before_run
 
 SWAMPED = 5  # turns for each thread: replies are then over a second late
 
@@ -55,11 +57,22 @@ class Hearing:
         hear: Hear,
         understand: Understand,
     ) -> asyncio.Future[Understanding]:
-        """Add `chunks` to a turn. Cancelling the result drops the job, unless it has begun."""
-        job = self._pool.submit(_extend, so_far, np.concatenate(chunks), hear, understand)
+        """Add `chunks` to a turn. Cancelling the result stops the job at its next step."""
+        samples, unwanted = np.concatenate(chunks), threading.Event()
+
+        def stop_if_unwanted() -> None:
+            if unwanted.is_set():
+                raise CancelledError
+
+        def work() -> Understanding:
+            before_run.set(stop_if_unwanted)
+            return _extend(so_far, samples, hear, understand)
+
+        job = self._pool.submit(work)
         self._jobs.add(job)
         result = asyncio.wrap_future(job)
         job.add_done_callback(self._jobs.discard)
+        result.add_done_callback(lambda _: unwanted.set())
         return result
 
     def close(self) -> None:
