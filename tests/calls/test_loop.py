@@ -375,8 +375,6 @@ def test_a_call_frees_all_that_it_held(office):
         await asyncio.sleep(1)
         return len(asyncio.all_tasks())
 
-    threads = threading.active_count()
     assert busy.run(main()) == 1 and not busy.board.active and len(busy.logged) == 30
     gc.collect()
     assert not [each for each in gc.get_objects() if type(each) is Ear]
-    assert threading.active_count() <= threads

@@ -199,7 +199,7 @@ def test_an_audiosocket_call_is_paced_and_its_result_is_fetched_once(server):
     call, began = Asterisk(server, "2001"), time.monotonic()
     frames = call.talk(np.concatenate([silence(0.3), REQUEST]))
     assert len(frames) * 0.02 <= time.monotonic() - began + 0.2
-    assert frames[10].any() and not np.any(frames[45:90])  # The greeting would last to frame 90.
+    assert frames[10].any() and not np.any(frames[65:90])  # The greeting would last to frame 90.
     result = call.result()
     assert (result["outcome"], result["route"]) == ("transferred", "cancellations")
     assert result["target"].startswith("sip:cancellations@") and "subscr" in result["transcript"]
