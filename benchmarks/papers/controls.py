@@ -56,6 +56,7 @@ def every_method(data: Path, workers: Workers) -> Section:
     ]
     text = f"""Arabic against American, in {REPEATS} repeats that train on {TRAINED} speakers of
         each and test on {TESTED} others. The last column deals the labels to the speakers at
-        random, and should be 50. By luck alone, one interval in forty lies above it."""
+        random, and should be 50. By luck alone, one interval in forty lies above it. Predicting sex
+        first leaves about four speakers for each model, and `trajectories` hides much of it."""
     header = ["Method", "Features", "True labels", "Shuffled labels"]
     return Section("Every method, and the control", [prose(text), table(header, rows)], claims)

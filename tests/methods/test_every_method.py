@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from sklearn.base import clone
+from sklearn.metrics import recall_score
 
 from brogue.errors import BrogueError
 from brogue.methods.holdout import Merit, speaker_holdout
@@ -181,6 +182,21 @@ def test_two_stages_solve_what_one_linear_stage_cannot():
     assert (two == accent[16:]).all() and (one != accent[16:]).any()
     with pytest.raises(BrogueError, match="no column 'age'"):
         make_method("logistic@by=age").fit(sequences[:16], accent[:16], columns=columns)
+
+
+def test_a_class_with_few_speakers_is_not_drowned_by_one_with_many():
+    rng = np.random.default_rng(0)
+
+    def voices(accents):
+        means = rng.normal(size=(len(accents), 12)) + np.array(accents)[:, None]
+        return [rng.normal(mean, 1, (80, 12)) for mean in means], accents
+
+    training, (tests, truth) = voices([0] * 6 + [1] * 40), voices([0, 1] * 150)
+    plain, balanced = (
+        recall_score(truth, make_method(spec).fit(*training).predict(tests), average=None)
+        for spec in ("gmm:components=16:balance=false", "gmm:components=16")
+    )
+    assert balanced.min() > plain.min() + 0.1 and balanced.mean() > plain.mean()
 
 
 def test_held_out_speakers_are_never_trained_on():

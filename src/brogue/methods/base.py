@@ -15,6 +15,7 @@ import numpy as np
 from brogue.audio.features import DEFAULT_FEATURES
 from brogue.errors import BrogueError
 from brogue.methods.arrays import softmax
+from brogue.methods.holdout import class_biases, is_uneven
 from brogue.methods.options import bounded, check_options
 from brogue.methods.scaling import Scaler, fit_scaler
 from brogue.methods.training_set import TrainingSet, checked_sequences, training_set
@@ -115,17 +116,22 @@ class FrameClassifier(SequenceClassifier):
     """Standardises frames, scores each, and averages. Subclasses write `_learn` and `_judge`."""
 
     dimensions: int = 64  # wider frames, such as an encoder's, are cut to principal components
+    balance: bool = True  # where classes' speakers are uneven, fit once more to learn the bias
     scaler_: Scaler = field(init=False, repr=False)
+    offsets_: np.ndarray = field(init=False, repr=False)
 
     def _fit(self, data: TrainingSet, rng: np.random.Generator) -> None:
         self.scaler_ = fit_scaler(data.sequences, self.dimensions, rng)
         self._learn(data.mapped(self.scaler_), rng)
+        self.offsets_ = np.zeros(len(data.classes), np.float32)
+        if self.balance and is_uneven(data):
+            self.offsets_ -= class_biases(replace(self, balance=False), data, rng)
 
     def _score(self, sequence: np.ndarray) -> np.ndarray:
         return self._frame_scores(sequence).mean(axis=0, dtype=np.float64)
 
     def _frame_scores(self, frames: np.ndarray) -> np.ndarray:
-        return self._judge(self.scaler_(frames))
+        return self._judge(self.scaler_(frames)) + self.offsets_
 
     def _learn(self, data: TrainingSet, rng: np.random.Generator) -> None:
         """Train on standardised frames."""

@@ -111,12 +111,6 @@ def estimate(statistics: Statistics, floor: float = VARIANCE_FLOOR) -> Mixture:
     return Mixture(counts[:, 0] / counts.sum(), means, np.maximum(variances, floor))
 
 
-def adapt_means(prior: Mixture, statistics: Statistics, relevance: float) -> Mixture:
-    """Maximum a posteriori means: the prior's count for `relevance` frames each."""
-    means = (statistics.sums + relevance * prior.means) / (statistics.counts[:, None] + relevance)
-    return Mixture(prior.weights, means, prior.variances)
-
-
 def run_em(
     mixture: Mixture, frames: np.ndarray, iterations: int, tolerance: float = TOLERANCE
 ) -> Mixture:

@@ -7,10 +7,11 @@ import numpy as np
 
 from brogue.methods.arrays import sample_pieces
 from brogue.methods.base import FrameClassifier
-from brogue.methods.gaussians import Statistics, cluster_statistics
+from brogue.methods.gaussians import cluster_statistics
 from brogue.methods.kmeans import kmeans, nearest
 from brogue.methods.markov import Chain, ChainStatistics, baum_welch, estimate, log_likelihoods
 from brogue.methods.options import at_least, size
+from brogue.methods.scaling import covariance, leading_eigenvectors
 from brogue.methods.training_set import TrainingSet
 
 PIECE_FRAMES = 1_000  # bounds memory; an ergodic chain forgets its start far sooner
@@ -19,18 +20,20 @@ PIECE_FRAMES = 1_000  # bounds memory; an ergodic chain forgets its start far so
 def initial_chain(
     sequences: list[np.ndarray], states: int, components: int, rng: np.random.Generator
 ) -> Chain:
-    """States are k-means clusters, and their Gaussians the clusters within them."""
+    """Gaussians are k-means clusters, dealt to the states in order along their widest direction.
+
+    Clustering the states first can spend one on a few outliers. That accent is then left with
+    fewer useful Gaussians than its rivals, and loses every comparison.
+    """
     frames = np.concatenate(sequences)
-    centroids = kmeans(frames, states, rng)
-    used, path = np.unique(nearest(frames, centroids), return_inverse=True)
-    moves = np.zeros((len(used), len(used)))
+    states = min(states, max(1, len(frames) // components))
+    centroids = kmeans(frames, states * components, rng)
+    widest = leading_eigenvectors(covariance(centroids), 1)[1][:, 0]
+    cells = nearest(frames, centroids[np.argsort(centroids @ widest)])
+    path, moves = cells // components, np.zeros((states, states))
     np.add.at(moves, (path[:-1], path[1:]), 1)
-    members = (frames[path == state] for state in range(len(used)))
-    moments = [
-        cluster_statistics(own, nearest(own, kmeans(own, components, rng)), components).moments
-        for own in members
-    ]
-    return estimate(ChainStatistics(np.bincount(path), moves, Statistics(np.vstack(moments))))
+    gaussians = cluster_statistics(frames, cells, states * components)
+    return estimate(ChainStatistics(np.bincount(path, minlength=states), moves, gaussians))
 
 
 @dataclass(kw_only=True, eq=False)

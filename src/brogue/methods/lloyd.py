@@ -4,7 +4,6 @@ import numpy as np
 from numba import njit
 
 TILE = 256  # frames; a tile's distances to 32 centroids fit the first-level cache
-VECTOR = 8  # numbers; rows padded to a multiple of it are summed with no remainder
 # Everything but the assumption that no value is infinite.
 FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
 
@@ -13,16 +12,15 @@ class Lloyd:
     """Frames (N, D), laid out once for any number of runs."""
 
     def __init__(self, frames: np.ndarray) -> None:
-        frames = np.ascontiguousarray(frames, np.float32)
-        self._rows = np.pad(frames, ((0, 0), (0, -frames.shape[1] % VECTOR)))
-        padded = np.pad(frames, ((0, -len(frames) % TILE), (0, 0)))
+        self.frames = np.ascontiguousarray(frames, np.float32)
+        padded = np.pad(self.frames, ((0, -len(frames) % TILE), (0, 0)))
         self._tiles = padded.reshape(-1, TILE, frames.shape[1]).transpose(0, 2, 1).copy()
-        self._norms = np.einsum("nd,nd->n", frames, frames)
+        self._norms = np.einsum("nd,nd->n", self.frames, self.frames)
 
     def __call__(self, centroids: np.ndarray, iterations: int) -> tuple[np.ndarray, float]:
         """The refined centroids, and the total squared distance from frames to their nearest."""
         moved = np.array(centroids, np.float32, order="C")
-        return moved, _refine(self._rows, self._tiles, self._norms, moved, iterations)
+        return moved, _refine(self.frames, self._tiles, self._norms, moved, iterations)
 
 
 @njit(cache=True, nogil=True, fastmath=FAST_MATH)
@@ -73,7 +71,7 @@ def _refine(
     tiled_gains = np.empty((len(tiles), TILE), np.float32)
     cells, gains = tiled_cells.ravel()[: len(frames)], tiled_gains.ravel()[: len(frames)]
     held = np.full(len(frames), -1, np.int32)
-    sums, counts = np.zeros((len(centroids), frames.shape[1])), np.zeros(len(centroids), np.int64)
+    sums, counts = np.zeros(centroids.shape), np.zeros(len(centroids), np.int64)
     _assign(tiles, centroids, tiled_cells, tiled_gains)
     for _ in range(iterations):
         if _move(frames, cells, held, sums, counts) == 0:

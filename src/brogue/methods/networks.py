@@ -55,7 +55,8 @@ class Network(FrameClassifier):
         super().check_options()
         if find_spec("torch") is None:
             raise BrogueError(
-                "training dense and lstm needs PyTorch. Run: pip install 'brogue[train]'"
+                "training dense and lstm needs PyTorch. "
+                "In brogue's folder, run: pip install '.[train]'"
             )
 
 
