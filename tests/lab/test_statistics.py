@@ -89,3 +89,8 @@ def test_a_lead_of_a_few_speakers_is_sure_only_where_a_sign_test_agrees(wins, su
 
 def test_an_interval_prints_in_any_float_format():
     assert f"{Interval(0.8125, 0.75, 0.87):.0%}" == "81% [75%, 87%]"
+
+
+def test_a_label_with_one_speaker_leaves_the_interval_wide():
+    truth, predicted = ["rare"] + ["common"] * 12, ["rare"] * 2 + ["common"] * 11
+    assert balanced_accuracy_interval(truth, predicted, range(13)).low < 0.5

@@ -82,6 +82,9 @@ def balanced_accuracy_interval(
     variance = _resampled_accuracies(truth, predicted, groups, seed, resamples).var()
     # No spread means that no two speakers of a label differed; each then counts as one trial.
     trials = share * (1 - share) / variance if variance > 1e-12 else len(set(groups))
+    sizes = np.bincount(np.unique([_codes(truth), _codes(groups)], axis=1)[0])
+    if sizes.min() == 1:  # resampling cannot vary a label's only speaker, however much that weighs
+        trials = min(trials, len(sizes) ** 2 / (1 / sizes).sum())
     pull = Z_95**2 / min(trials, len(groups))
     centre = (share + pull / 2) / (1 + pull)
     half = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)

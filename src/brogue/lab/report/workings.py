@@ -66,8 +66,8 @@ def projections(study: Study) -> list[Content]:
         return [note("Compare dml-nses, dml or lda to see the space that it learns.")]
     return [
         note(
-            "A sample of the first fold's test frames along the leading learnt directions. Single "
-            "frames overlap widely; a decision adds up hundreds of them."
+            "A sample of the first fold's test frames along the first learnt directions. Single "
+            "frames overlap widely; a decision adds up hundreds of them, in all the directions."
         ),
         cards(figures, "charts"),
     ]
