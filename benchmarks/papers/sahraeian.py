@@ -199,9 +199,10 @@ def section(data: Path, workers: Workers) -> Section:
                 for method, title in (TITLES | {"guarded": "`map`, free to decline"}).items()
             ),
         ),
-        prose(f"""From two utterances, {run.speakers_worse(guarded)} of the {count} speakers end up
-            worse under the command's default, and {run.speakers_worse(plain)} under plain MLLR
-            with one matrix."""),
+        prose(f"""From two utterances, {run.speakers_worse(guarded)} of the {count} speakers score
+            lower under the command's default, {run.speakers_worse(best)} if it may not decline, and
+            {run.speakers_worse(plain)} under plain MLLR with one matrix. Each has only about
+            {run.lengths.sum() / count:.0f} test phones, so small losses may be chance."""),
         "### The number of eigenvoices, from two utterances",
         table(
             ["Method", *map(str, EIGENVOICES)],
