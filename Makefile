@@ -1,6 +1,8 @@
 PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
+BENCHMARKS := recognition footprint real_calls listening accent routing methods adaptation phones \
+  heads calls serving assistant
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
 .PHONY: help demo test lint format bench models papers
@@ -29,13 +31,14 @@ format: .venv/dev.ready  ## Format the code
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
-bench: .venv/bench.ready  ## Measure speed and accuracy beside the peers (about an hour)
-	for name in recognition footprint real_calls listening accent routing methods; do \
+bench: .venv/bench.ready  ## Measure speed and accuracy beside the peers (about two hours)
+	for name in $(BENCHMARKS); do \
 	  OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.$$name --data $(DATA) || exit; \
 	done
 
 models: .venv/dev.ready  ## Rebuild the bundled models from the corpora in DATA
 	$(BIN)/python -m brogue.lab.bundled --data $(DATA)
+	$(BIN)/python -m brogue.lab.bundled.prompts
 
 papers: .venv/bench.ready  ## Rerun the papers' experiments into docs/papers.md
 	$(BIN)/python -m benchmarks.papers --data $(DATA)

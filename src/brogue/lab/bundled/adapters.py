@@ -16,6 +16,7 @@ from brogue.lab.adapting.evaluation import Contest, score
 from brogue.lab.adapting.lessons import Course, Lesson, prepare_lessons
 from brogue.lab.workers import Workers
 
+LICENCE = "Apache-2.0"
 ACCENTS = ("mandarin", "british", "indian", "australian")
 
 
@@ -76,17 +77,18 @@ def candidates(material: Material, model: str, workers: Workers) -> Iterator[tup
 def judged_adapters(data: Path, model: str, workers: Workers) -> Iterator[tuple[Adapter, bool]]:
     """Each candidate with its figures in its card, and whether it ships."""
     material = gather(data, model, workers)
-    for adapter, path in [*candidates(material, model, workers)]:
-        accent = adapter.key.accent
-        rows = [row for row in material.held_out if accent in (None, row.accent)]
+    (pooled, _), *by_accent = candidates(material, model, workers)
+    yield replace(pooled, card={"licence": LICENCE}), True
+    for adapter, path in by_accent:
+        rows = [row for row in material.held_out if row.accent == adapter.key.accent]
         contest = Contest((str(path), STOCK), model, "none", line=Line())
         ours, stock = score(rows, contest, workers).errors.values()
         difference = ours.minus(stock)
         card = {
-            "licence": "Apache-2.0",
+            "licence": LICENCE,
             "held_out_words": ours.words,
             "wer": ours.rate().value,
             "stock_wer": stock.rate().value,
             "difference": f"{difference:+.1%}",
         }
-        yield replace(adapter, card=card), accent is None or difference.high < 0
+        yield replace(adapter, card=card), difference.high < 0
