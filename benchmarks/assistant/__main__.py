@@ -9,7 +9,6 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import soundfile
 import yaml
-from scipy.stats import binomtest
 
 from benchmarks.assistant import searching, timing
 from benchmarks.assistant.judging import is_right, owners_ear
@@ -46,6 +45,8 @@ def spoken(number: int) -> Audio:
 
 
 def score(reception: Reception, name: str, questions: list[dict], heard: list[str]) -> None:
+    from scipy.stats import binomtest
+
     right = 0
     for question, words in zip(questions, heard, strict=True):
         is_so, reply = is_right(reception.household, question, words)

@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections import defaultdict
 from datetime import UTC, timedelta
 from pathlib import Path
 
@@ -21,12 +22,12 @@ PAGE = 50
 DAYS = ("", "", "on Tuesday", "last week", "in January")
 
 
-def search_seconds(desk: Desk, texts: Path, count: int, searches: int = 300) -> list[float]:
-    """Each message is three of `texts`. Topics are drawn from them, so many are common words."""
+def _crowd(desk: Desk, texts: Path, count: int) -> list[str]:
+    """Fills the inbox with messages of three sentences each, and gives the sentences."""
     chance, now = random.Random(0), moment(WORLD["now"])
     sentences = [row.cells["text"] for row in read_table(texts, ["text"])]
     contacts = desk.contacts.all()
-    terms, rows, index = {text: terms_of(text) for text in sentences}, [], []
+    terms, rows, index = {text: terms_of(text) for text in sentences}, [], defaultdict(list)
     for number in range(1000, 1000 + count):
         said, sender = chance.sample(sentences, 3), chance.choice([*contacts[1:], None])
         received = now.astimezone(UTC) - (1000 + count - number) * APART
@@ -40,13 +41,29 @@ def search_seconds(desk: Desk, texts: Path, count: int, searches: int = 300) -> 
             }
         )
         stamp = f"{received:%F %T.%f}"  # as SQLAlchemy writes it
-        index += [(term, stamp, number) for term in set().union(*map(terms.get, said))]
+        entry = (stamp, number)
+        for term in set().union(*map(terms.get, said)):
+            index[term].append(entry)
     with desk.database.transaction() as connection:
         connection.exec_driver_sql("PRAGMA cache_size=-500000")
+        connection.exec_driver_sql("PRAGMA foreign_keys=0")
+        (by_message,) = message_terms.indexes
+        by_message.drop(connection)  # It is quicker made afterwards.
         connection.execute(insert(messages), rows)
-        connection.exec_driver_sql(f"INSERT INTO {message_terms.name} VALUES (?, ?, ?)", index)
+        for term in sorted(index):  # In the order of its key, the index fills far sooner.
+            entries = [(term, *entry) for entry in index[term]]
+            connection.exec_driver_sql(
+                f"INSERT INTO {message_terms.name} VALUES (?, ?, ?)", entries
+            )
+        by_message.create(connection)
     desk.database.scrub()
     desk.database.close()  # The searches get connections as a server's are.
+    return sentences
+
+
+def search_seconds(desk: Desk, texts: Path, count: int, searches: int = 300) -> list[float]:
+    """Topics are drawn from the messages' own words, so many are common ones."""
+    chance, now, sentences = random.Random(1), moment(WORLD["now"]), _crowd(desk, texts, count)
     wording, seconds = Wording(AssistantSettings(owner=OWNER), now), []
     for _ in range(searches):
         words = [
