@@ -5,6 +5,7 @@ import atexit
 import selectors
 import threading
 import time
+from collections import deque
 from pathlib import Path
 
 import numpy as np
@@ -84,7 +85,7 @@ class Phone(PacedLeg):
     def __init__(self, echo=(0.0, 0.02), unreachable=(), noise=3e-4):
         super().__init__()
         self.sent, self.turns, self.transfers, self.record = [], [], [], None
-        self.is_sending = True
+        self.is_sending, self._on_the_way = True, deque()
         self._inbox, self._to_say = asyncio.Queue(), silence(0)
         self._echo, self._unreachable = echo, unreachable
         self._noise = noise * np.random.default_rng(0).standard_normal((101, FRAME_SAMPLES))
@@ -99,7 +100,11 @@ class Phone(PacedLeg):
         if self.is_sending or len(said):
             pcm = to_pcm(np.pad(said, (0, FRAME_SAMPLES - len(said))) + returned + noise)
             # A frame can be sent only once it has ended.
-            asyncio.get_running_loop().call_later(FRAME_SECONDS, self._inbox.put_nowait, pcm)
+            self._on_the_way.append(pcm)
+            asyncio.get_running_loop().call_later(FRAME_SECONDS, self._arrive)
+
+    def _arrive(self):
+        self._inbox.put_nowait(self._on_the_way.popleft())
 
     async def receive(self):
         received = await self._inbox.get()

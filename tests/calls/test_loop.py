@@ -3,6 +3,8 @@
 import asyncio
 import gc
 import threading
+from concurrent.futures import Future
+from contextvars import copy_context
 
 import numpy as np
 import pytest
@@ -361,6 +363,32 @@ def test_a_flood_of_audio_is_slowed_and_takes_bounded_memory(office):
     assert flooded.call(script)._inbox.qsize() > 50
     ear.feed((np.tile(REQUEST, 6) * 32767).astype("i2"), 0)
     assert len(ear.chunks) * 0.032 < 3.1
+
+
+def test_a_server_that_is_behind_catches_up_in_both_directions(office):
+    behind = office()
+
+    async def script(phone):
+        await phone.hears_out()
+        loop, began, sent = asyncio.get_running_loop(), phone.sent[-1][0], len(phone.sent)
+        phone.start_saying(speech("locked-out"))
+        while len(phone.prompts) < 2:
+            loop._time += 0.05  # Every pass of the event loop takes this long.
+            await asyncio.sleep(0)
+        phone.seconds = loop.time() - began
+        assert (len(phone.sent) - sent) * 0.02 == pytest.approx(phone.seconds, abs=0.15)
+
+    # Hearing is made instant, since here the clock runs on while it works.
+    behind.board._hearing._pool.submit = lambda work: done(copy_context().run(work))
+    phone = behind.call(script)
+    assert phone.record.route == "account_access"
+    assert phone.seconds < len(speech("locked-out")) / RATE + 1.2
+
+
+def done(result):
+    future = Future()
+    future.set_result(result)
+    return future
 
 
 def test_a_call_frees_all_that_it_held(office):

@@ -8,6 +8,7 @@ from brogue.audio.voice import VoiceDetector
 from brogue.calls.echo import EchoGate
 from brogue.hearing.windows import CHUNK_SECONDS, LEAD_CHUNKS, PAUSE_CHUNKS, VOICE_THRESHOLD
 
+QUIET_LINE = 0.002  # RMS, -54 dB of full scale. Most of a call is this, and needs no detector.
 ONSET_CHUNKS = 2  # 64 ms of voice: shorter is a click, and longer would slow barge-in
 
 
@@ -22,7 +23,7 @@ class Ear:
         self.voiced_at = 0.0  # when the last of them came
         self._rate, self._most_chunks = rate, round(longest / CHUNK_SECONDS)
         self._resampler = av.AudioResampler("flt", "mono", WIDEBAND_RATE, threads=1)
-        self._detector = VoiceDetector()
+        self._detector = VoiceDetector(QUIET_LINE)
         self._run = self._quiet = 0
 
     @property

@@ -117,9 +117,12 @@ class PacedLeg(Leg):
 
     def _tick(self, due: float) -> None:
         loop = asyncio.get_running_loop()
-        due = max(due, loop.time() - LONGEST_CATCH_UP) + FRAME_SECONDS
+        due = max(due, loop.time() - LONGEST_CATCH_UP)
+        count = 1 + int(max(0.0, loop.time() - due) / FRAME_SECONDS)  # all that are due by now
+        due += count * FRAME_SECONDS
         self._clock = loop.call_at(due, self._tick, due)
-        self.send_frame(self._frames.popleft() if self._frames else _SILENCE)
+        for _ in range(count):
+            self.send_frame(self._frames.popleft() if self._frames else _SILENCE)
 
 
 _SILENCE = np.zeros(FRAME_SAMPLES, np.int16)
