@@ -1,8 +1,6 @@
 """The threads that turn speech into words and meaning, shared by all calls."""
 
 import asyncio
-import os
-import sys
 import threading
 from collections.abc import Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
@@ -15,7 +13,6 @@ from brogue.dialogue.actions import Hear, Meaning, Understand
 from brogue.hearing.listener import Heard
 from brogue.modelfiles.sessions import before_run
 
-NICENESS = 5  # With more, a thread could be kept waiting while it holds the interpreter.
 SWAMPED = 5  # turns for each thread: replies are then over a second late
 
 
@@ -33,7 +30,7 @@ class Hearing:
 
     def __init__(self, router: Router, workers: int) -> None:
         self._router, self._workers = router, workers
-        self._pool = ThreadPoolExecutor(workers, "brogue-hearing", _give_way)
+        self._pool = ThreadPoolExecutor(workers, "brogue-hearing")
         self._jobs: set[Future[Understanding]] = set()
 
     @property
@@ -80,12 +77,6 @@ class Hearing:
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
-
-
-def _give_way() -> None:
-    """With every core hearing, the calls' audio must still get one at once."""
-    if sys.platform == "linux":  # Elsewhere this would slow the whole process, not the thread.
-        os.nice(NICENESS)
 
 
 def _extend(
