@@ -30,7 +30,7 @@ LONGEST_ENROLMENT = 120  # seconds of audio; more adds little
 def read_enrolment(path: Path) -> Audio:
     """A long file is refused without being read to its end."""
     blocks, samples = [np.zeros(0, np.float32)], 0
-    for block in Source(path).blocks(0):
+    for block in Source(path).blocks(1):
         blocks.append(block)
         _check_length((samples := samples + len(block)) / WIDEBAND_RATE)
     return Audio(np.concatenate(blocks), WIDEBAND_RATE)

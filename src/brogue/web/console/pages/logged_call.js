@@ -50,7 +50,7 @@ const result = (call) => facts([
 ]);
 
 async function erase(call) {
-  if (!confirm(`Erase every call, recording and correction of ${call.caller}? This is final.`)) return;
+  if (!confirm(`Erase every call, message, recording and correction of ${call.caller}, and any enrolled voice? This is final.`)) return;
   const erased = await request("POST", "/v1/erasures", { caller: call.caller });
   toast(`Erased ${plural(erased.calls, "call")} and ${plural(erased.corrections, "correction")}.`);
   location.hash = "#/log";
