@@ -28,11 +28,12 @@ SECTIONS = {
 }
 PAGE = Path(__file__).parents[2] / "docs" / "papers.md"
 INTRODUCTION = (
-    """`make papers` writes this page, in about 25 minutes on two vCPUs of an AMD EPYC (Zen 5). It
-    resumes if stopped, and `python -m benchmarks.papers --only NAME` reruns one section. It
-    repeats the experiments of Ullah's thesis (2009), Bird et al. (2019) and Sahraeian et al. (2010)
-    as closely as the data allows. [methods.md](methods.md) describes the classifiers.""",
-    """They are tested on the Speech Accent Archive (S. Weinberger, George Mason University).
+    """`make papers` repeats the experiments of Ullah's thesis (2009), Bird et al. (2019) and
+    Sahraeian et al. (2010) as closely as the data allows, and writes this page. Its sections add
+    up to about 25 minutes on two vCPUs of an AMD EPYC (Zen 5). It resumes if stopped, and
+    `python -m benchmarks.papers --only NAME` reruns one section.""",
+    """The [accent classifiers](methods.md) are tested on the Speech Accent Archive (S. Weinberger,
+    George Mason University).
     **This copy is 8 kHz Opus, where the thesis's was 16 kHz.** Everyone reads the same paragraph,
     so those figures say nothing about other sentences. Accent figures are balanced accuracy in
     percent, with 95% intervals that resample test speakers. Differences are paired.""",
