@@ -7,6 +7,7 @@ import threading
 import time
 from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import pytest
 import yaml
@@ -21,6 +22,7 @@ from brogue.web.assistant.setup import open_desk
 from brogue.web.config_file import load_config
 
 API = "/v1/assistant"
+SPEECH = Path(__file__).parent / "speech"
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -135,6 +137,21 @@ def test_a_typed_search_by_caller_day_and_topic(server):
     assert senders("meeting") == senders("4471") == senders("invoice 4471") == ["Sarah Brown"]
     assert server.get(f"{API}/messages", q="sarah")["question"].startswith("Do you mean Sarah")
     assert not senders("'; DROP TABLE messages; --")
+
+
+def test_a_voice_is_enrolled_only_with_consent_and_enough_speech(server, samples):
+    files = [("files", (path.name, path.read_bytes())) for path in sorted(samples.values())]
+
+    def enrol(files, consent):
+        path = f"{API}/contacts/{OWNER_ID}/voice"
+        return server.client.put(path, files=files, data={"consent": consent})
+
+    assert "consent" in enrol(files, False).text
+    assert "s of speech" in enrol([("files", (SPEECH / "yes.wav").read_bytes())], True).text
+    assert not server.get(f"{API}/voices")
+    assert enrol(files, True).is_success and server.desk.contacts.get(OWNER_ID).is_enrolled
+    server.client.delete(f"{API}/contacts/{OWNER_ID}/voice").raise_for_status()
+    assert not server.get(f"{API}/voices")
 
 
 def test_the_pages_do_their_jobs_and_keep_text_as_text(server, browser, tmp_path):  # noqa: F811
