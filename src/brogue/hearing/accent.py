@@ -102,7 +102,7 @@ def emotion_path(model_name: str) -> Path:
 
 def find_emotion_model(encoder: Encoder) -> AccentModel:
     """The same kind of head, with emotions for labels."""
-    return _bundled(emotion_path("*"), encoder, "emotion", "Choose --model small, base or tiny.")
+    return _bundled(emotion_path("*"), encoder, "emotion", "Choose --model small.")
 
 
 def find_accent_model(choice: str | Path, encoder: Encoder) -> AccentModel:

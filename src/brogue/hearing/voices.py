@@ -89,7 +89,9 @@ def voice_model(weights: str) -> VoiceModel:
         if file.metadata["encoder"]["weights"] == weights:
             projection = file.arrays["projection"].astype(np.float32)
             return VoiceModel(file.arrays["centre"], projection, **file.metadata["thresholds"])
-    raise BrogueError("voices can be told apart only with --model small, base or tiny. Choose one.")
+    raise BrogueError(
+        "voices can be told apart only with the model `small`. Choose it with --model."
+    )
 
 
 def identify(voice: Voice, enrolled: Mapping[Name, Voice]) -> Name | None:
