@@ -16,6 +16,7 @@ from brogue.lab.adapting.evaluation import Contest, score
 from brogue.lab.adapting.lessons import Course, Lesson, prepare_lessons
 from brogue.lab.workers import Workers
 
+STRENGTH = 0.6  # of the trained change; all of it overfits an hour and a half of speech
 LICENCE = "Apache-2.0"
 ACCENTS = ("mandarin", "british", "indian", "australian")
 
@@ -68,10 +69,17 @@ def gather(data: Path, model: str, workers: Workers) -> Material:
 def candidates(material: Material, model: str, workers: Workers) -> Iterator[tuple[Adapter, Path]]:
     """`pooled`, then an adapter for each accent that starts from it."""
     pooled = trained_adapter(material.all_lessons, Plan(POOLED, Course(model)), workers)
-    yield pooled
+    yield _tempered(*pooled)
     for accent in ACCENTS:
         plan = Plan(accent, Course(model), accent, seed=1)
-        yield trained_adapter(material.lessons[accent], plan, workers, pooled[0])
+        yield _tempered(*trained_adapter(material.lessons[accent], plan, workers, pooled[0]))
+
+
+def _tempered(adapter: Adapter, path: Path) -> tuple[Adapter, Path]:
+    weaker = {name: STRENGTH * adapter.weights[name] for name in ("up", "up_bias")}
+    tempered = replace(adapter, weights={**adapter.weights, **weaker})
+    tempered.save(path)
+    return tempered, path
 
 
 def judged_adapters(data: Path, model: str, workers: Workers) -> Iterator[tuple[Adapter, bool]]:
