@@ -33,7 +33,8 @@ def test_routes_the_sample_calls(router, samples, name, route):
     assert sum(result.accent.probabilities.values()) == pytest.approx(1)
 
 
-def test_the_result_does_not_depend_on_interface_threads_or_neighbours(router, samples):
+def test_the_result_does_not_depend_on_interface_threads_or_neighbours(samples):
+    router = Router()  # The shared one may hold routes from another test's cache.
     paths = list(samples.values())
     expected = [router.route(path) for path in paths]
     with ThreadPoolExecutor(3) as pool:

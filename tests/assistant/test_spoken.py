@@ -195,8 +195,9 @@ def test_real_french_is_noticed_answered_and_written_down(home, shared_data, mon
         await phone.say(second)
 
     assert home.call("+33100000000", caller).prompts[-1].endswith("Bonne journée.")
-    message = home.desk.inbox.find(MessageQuery(), 1)[0]
-    assert (message.caller, message.language) == ("+33100000000", "fr")
+    messages = home.desk.inbox.find(MessageQuery(), 50)
+    (message,) = (each for each in messages if each.caller == "+33100000000")
+    assert message.language == "fr"
     assert language_of(message.transcript, "en") == "fr"
 
 
