@@ -9,7 +9,7 @@ from brogue.api import Router
 from brogue.batch.inputs import STANDARD_INPUT, Input, find_inputs
 from brogue.batch.running import outcomes
 from brogue.cli.outputs import Output, choose_output
-from brogue.cores import usable_cores
+from brogue.cores import allowed_threads
 from brogue.errors import BrogueError
 from brogue.tables import read_text
 
@@ -22,7 +22,7 @@ def run(args: Namespace) -> int:
         raise BrogueError(f"nothing to do. Give an audio file, as in: brogue {args.job} call.wav")
     inputs = find_inputs(args.inputs)
     output = choose_output(args, inputs)
-    threads = min(args.threads or usable_cores(), usable_cores())
+    threads = allowed_threads(args.threads)
     workers = max(1, min(threads, len(inputs)))
     router = Router(
         args.routes,

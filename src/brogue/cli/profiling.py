@@ -25,13 +25,13 @@ def add_commands(commands: _SubParsersAction) -> None:
 def _run(args: Namespace) -> int:
     from brogue.api import Router
     from brogue.batch.utterances import utterances_of
-    from brogue.cores import usable_cores
+    from brogue.cores import allowed_threads
     from brogue.corpus.sound import read_sound
     from brogue.hearing.profiling import Misfit
 
     recordings = utterances_of(args.inputs, args.text, args.speaker)
     accents = None if args.accent_model == "none" else args.accent_model
-    threads = min(args.threads or usable_cores(), usable_cores())
+    threads = allowed_threads(args.threads)
     router = Router(model=args.model, accent_model=accents, threads=threads)
     try:
         profile = router.learn_profile([(read_sound(each), each.text) for each in recordings])

@@ -7,8 +7,8 @@ from pathlib import Path
 from brogue.corpus.selection import labels_of, listed
 from brogue.errors import BrogueError
 from brogue.hearing.accent import BUNDLED, AccentModel, find_accent_model
+from brogue.hearing.adapter import bundled_adapters
 from brogue.hearing.encoder import Encoder
-from brogue.hearing.recognizers import bundled_adapters
 from brogue.lab.answers import Answers, answer
 from brogue.lab.material import Material, gather_material
 from brogue.lab.preparation import Corpus, prepare_corpus

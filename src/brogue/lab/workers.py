@@ -10,7 +10,7 @@ from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection
 from typing import Self, TypeVar
 
-from brogue.cores import keep_libraries_to_one_thread, usable_cores
+from brogue.cores import allowed_threads, keep_libraries_to_one_thread
 from brogue.errors import BrogueError
 
 Job = TypeVar("Job")
@@ -25,7 +25,7 @@ class Workers:
     """
 
     def __init__(self, threads: int | None = None, progress: Progress | None = None) -> None:
-        self.threads = min(threads or usable_cores(), usable_cores())
+        self.threads = allowed_threads(threads)
         self.progress = progress or (lambda title, done, total: None)
         self._pool: ProcessPoolExecutor | None = None
 

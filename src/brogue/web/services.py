@@ -12,7 +12,7 @@ from starlette.requests import HTTPConnection
 from brogue.api import Router
 from brogue.calls.record import CallRecord
 from brogue.calls.switchboard import Switchboard
-from brogue.cores import usable_cores
+from brogue.cores import allowed_threads
 from brogue.store.call_log import CallLog
 from brogue.store.corrections import Corrections
 from brogue.store.database import Database
@@ -60,7 +60,7 @@ class Services:
         self.assistant = self._assistant()
         notice = finished_notice if config.webhook.url else None
         self.bookkeeper = Bookkeeper(self.calls, self.metrics, notice)
-        workers = min(config.threads or usable_cores(), usable_cores())
+        workers = allowed_threads(config.threads)
         self.board = Switchboard(
             self.router,
             config,
