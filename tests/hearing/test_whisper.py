@@ -16,8 +16,10 @@ from brogue.hearing.decoder import Decoder
 from brogue.hearing.encoder import Encoder
 from brogue.hearing.mel import log_mel, power_spectrum
 from brogue.hearing.whisper.checkpoint import FILES, checkpoint_folder
+from brogue.hearing.whisper.graph import Graph
 from brogue.hearing.windows import Window
 from brogue.lab.adapting.frozen_decoder import FrozenDecoder
+from brogue.modelfiles.sessions import open_session
 
 
 @pytest.fixture(scope="module")
@@ -91,23 +93,38 @@ def test_a_missing_or_damaged_model_is_named(tmp_path, monkeypatch):
         Encoder(str(tmp_path))
 
 
-PROJECT = """
-import hashlib, numpy as np
-from brogue.hearing.whisper.converted import converted_model
-from brogue.modelfiles import sessions
-folder = converted_model("tiny").folder
-speech = np.random.default_rng(0).normal(size=(1, 9, 384)).astype("f4")
-keys = sessions.open_session(folder / "memory.onnx", 1).run(None, {"encoded": speech})[0]
-print(hashlib.sha256(keys).hexdigest(), sessions._saturates(folder / sessions.SATURATION_PROBE))
+MULTIPLY = """
+import sys, numpy as np
+from pathlib import Path
+from brogue.modelfiles.sessions import open_session
+session = open_session(Path(sys.argv[1]), 1)
+for frames in (1, 9):
+    print(*session.run(None, {"x": np.ones((1, frames, 64), "f4")})[0][0, -1])
 """
 
 
 @pytest.mark.skipif(not shutil.which("valgrind"), reason="needs valgrind")
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86 clips int8 sums")
-def test_a_processor_that_clips_int8_sums_gives_the_same_bits():
-    def projected(*emulator):
-        return subprocess.check_output([*emulator, sys.executable, "-c", PROJECT]).split()
-
-    here, _ = projected()
+def test_the_largest_products_are_whole_on_a_processor_that_clips_int8_sums(tmp_path):
+    matrix = np.random.default_rng(0).normal(size=(32, 64)).astype("f4")
+    matrix[:2] = [[1], [-1]]
+    graph = Graph(tmp_path / "product.onnx", None)
+    frames = graph.quantised_frames(graph.input("x", [1, "frames", 64]))
+    graph.save({"sums": graph.frame_linear(frames, matrix, np.zeros(32, "f4"))})
     # Valgrind's processor has AVX2 and no VNNI.
-    assert projected("valgrind", "--quiet", "--tool=none") == [here, b"True"]
+    command = ["valgrind", "--quiet", "--tool=none", sys.executable, "-c", MULTIPLY, graph.path]
+    sums = np.loadtxt(subprocess.check_output(command).splitlines())
+    np.testing.assert_allclose(sums, [matrix.sum(axis=1)] * 2, rtol=0.01, atol=0.3)
+
+
+def test_rotation_keeps_small_inputs_beside_an_outsized_one(tmp_path):
+    random = np.random.default_rng(0)
+    matrix, x = (random.normal(size=size).astype("f4") for size in ((256, 128), (1, 20, 128)))
+    x[..., 5], matrix[:, 5] = 40, 0
+    graph, bias = Graph(tmp_path / "product.onnx", None), np.zeros(256, "f4")
+    given = graph.input("x", x.shape)
+    plain = graph.frame_linear(graph.quantised_frames(given), matrix, bias)
+    graph.save({"plain": plain, "rotated": graph.rotated_linear(given, matrix, bias)})
+    products = open_session(graph.path, 1).run(None, {"x": x})
+    plain_error, rotated_error = (np.std(each - x @ matrix.T) for each in products)
+    assert rotated_error < plain_error / 2

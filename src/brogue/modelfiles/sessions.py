@@ -9,13 +9,10 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
-import numpy as np
 import onnxruntime
 
 from brogue.errors import BrogueError
 from brogue.modelfiles.cache import cache_folder, damaged
-
-SATURATION_PROBE = "saturation.onnx"  # lies beside the graphs that have int8 products
 
 # Called before each run of a model on this thread, so that background work can give way.
 before_run: ContextVar[Callable[[], None]] = ContextVar("before_run", default=lambda: None)
@@ -48,18 +45,6 @@ def _share_one_arena() -> None:
 
 
 def open_session(path: Path, threads: int) -> onnxruntime.InferenceSession:
-    probe = path.with_name(SATURATION_PROBE)
-    return _open(path, threads, exact_kernel=probe.exists() and _saturates(probe))
-
-
-@cache
-def _saturates(probe: Path) -> bool:
-    """x86 without VNNI clips int8 sums to 16 bits. The exact kernel is half as fast anywhere."""
-    (means,) = _open(probe, 1, exact_kernel=False).run(None, {"one": np.ones(1, np.float32)})
-    return not np.allclose(means, 1)
-
-
-def _open(path: Path, threads: int, exact_kernel: bool) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     _share_one_arena()
     options.add_session_config_entry("session.use_env_allocators", "1")
@@ -69,7 +54,6 @@ def _open(path: Path, threads: int, exact_kernel: bool) -> onnxruntime.Inference
     options.enable_mem_pattern = False
     # Idle workers of one session must not spin while the next session runs.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    options.add_session_config_entry("session.x64quantprecision", str(int(exact_kernel)))
     try:
         return _Session(path, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # The runtime's errors share no narrower base class.

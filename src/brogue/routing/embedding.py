@@ -11,7 +11,7 @@ from brogue.modelfiles.sessions import open_session
 
 REPOSITORY = "sentence-transformers/all-MiniLM-L12-v2"
 # Names the converted copy and every classifier trained on it: change it with the graph.
-ENCODER_NAME = "minilm-l12-int8-2"
+ENCODER_NAME = "minilm-l12-int8-3"
 LAYERS = 12
 HEADS = 12
 MAX_TOKENS = 128  # the longest input that the model was trained on
@@ -47,12 +47,11 @@ def _convert(folder: Path) -> None:
     from onnx import TensorProto
     from safetensors.numpy import load_file
 
-    from brogue.hearing.whisper.graph import RUNTIME_DOMAIN, Graph, write_saturation_probe
+    from brogue.hearing.whisper.graph import RUNTIME_DOMAIN, Graph
     from brogue.modelfiles.download import download
 
     source = download(REPOSITORY, ["tokenizer.json", "model.safetensors"])
     shutil.copyfile(source / "tokenizer.json", folder / "tokenizer.json")
-    write_saturation_probe(folder)
     weights = load_file(source / "model.safetensors")
     graph = Graph(folder / "encoder.onnx", weights.__getitem__)
 

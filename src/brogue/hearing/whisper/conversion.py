@@ -19,7 +19,7 @@ from brogue.hearing.whisper.encoder_graph import (
     build_lower_encoder,
     build_upper_encoder,
 )
-from brogue.hearing.whisper.graph import Graph, write_saturation_probe
+from brogue.hearing.whisper.graph import Graph
 
 
 def convert(checkpoint: Checkpoint, name: str, folder: Path) -> None:
@@ -47,7 +47,6 @@ def convert(checkpoint: Checkpoint, name: str, folder: Path) -> None:
         "memory": build_memory,
         "decoder": partial(build_decoder, banned=banned, control=control, slots=SLOTS),
     }
-    write_saturation_probe(folder)
     steps = track(builders, f"Converting {name} (once)", console=Console(stderr=True))
     for part in steps:
         builders[part](Graph(folder / f"{part}.onnx", checkpoint.weight), shape)  # type: ignore[operator]

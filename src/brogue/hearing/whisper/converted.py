@@ -9,7 +9,7 @@ from brogue.hearing.whisper.checkpoint import NAMED_MODELS, Checkpoint, checkpoi
 from brogue.hearing.whisper.shape import Shape
 from brogue.modelfiles.cache import built_once, damaged
 
-GRAPH_VERSION = 5  # raise with any change to the graphs, so that caches are rebuilt
+GRAPH_VERSION = 6  # raise with any change to the graphs, so that caches are rebuilt
 QUANTISATION = "int8-per-frame"
 SLOTS = 4  # windows that share a step of the decoder; more would gain 1%, for 60 MB each
 

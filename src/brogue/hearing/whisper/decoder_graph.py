@@ -89,8 +89,7 @@ def _layer(
     cache = {}
 
     def linear(x: str, *names: str) -> str:
-        parameters = graph.parameters(*(f"{prefix}.{name}" for name in names))
-        return graph.frame_linear(graph.quantised_frames(x), *parameters)
+        return graph.rotated_linear(x, *graph.parameters(*(f"{prefix}.{name}" for name in names)))
 
     def by_slot(x: str) -> list[str]:
         return graph.many(slots, "Split", x, "counts", axis=1)

@@ -1,6 +1,7 @@
 """A small builder of ONNX graphs whose weights come from a Whisper checkpoint."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +9,10 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from brogue.modelfiles.sessions import SATURATION_PROBE
-
 RUNTIME_DOMAIN = "com.microsoft"
 BLOCK = 128  # inputs that share a scale in `rough_linear`; divides every Whisper width
+# Mixes 32 inputs evenly, and is its own inverse (Hadamard). A wider one rounds no better.
+ROTATION = reduce(np.kron, [np.array([[1, 1], [1, -1]], np.float32) / 2**0.5] * 5)
 INLINE_BYTES = 1024  # larger tensors go to a side file, which the runtime maps and need not parse
 PAGE_BYTES = 4096
 
@@ -77,7 +78,10 @@ class Graph:
 
     def frame_linear(self, frames: tuple[str, str], matrix: np.ndarray, bias: np.ndarray) -> str:
         """Summed in whole numbers, so a frame rounds the same alone. One scale per output."""
-        levels, scales = quantise(matrix, 127)
+        # x86 without VNNI clips the sum of two neighbours' products to 16 bits. 255 * 128 fits.
+        pairs = matrix[:, ::2] + matrix[:, 1::2]
+        scales = np.maximum(_peaks(matrix), _peaks(pairs)) / 127
+        levels = _levels(matrix, scales)
         product = self.op(
             "MatMulIntegerToFloat",
             *(frames[0], levels.T.copy(), np.float32(1 / 127), scales, np.uint8(128)),
@@ -85,11 +89,20 @@ class Graph:
         )
         return self.op("Add", self.op("Mul", product, frames[1]), bias)
 
+    def rotated_linear(self, x: str, matrix: np.ndarray, bias: np.ndarray) -> str:
+        """A rotation spreads each outsized input over its neighbours, so the rest round finely."""
+        outputs, inputs = matrix.shape
+        groups = self.op("Reshape", x, np.array([-1, len(ROTATION)]))
+        rotated = self.op("Reshape", self.op("MatMul", groups, ROTATION), np.array([1, -1, inputs]))
+        matrix = (matrix.reshape(-1, len(ROTATION)) @ ROTATION).reshape(outputs, inputs)
+        return self.frame_linear(self.quantised_frames(rotated), matrix, bias)
+
     def rough_linear(self, x: str, matrix: np.ndarray, bias: np.ndarray) -> str:
         """With 4-bit weights, which are read twice as fast, and a scale for each block of them."""
         outputs, inputs = matrix.shape
-        levels, scales = quantise(matrix.reshape(outputs, -1, BLOCK), 7)
-        nibbles = levels.view(np.uint8) + np.uint8(8)
+        blocks = matrix.reshape(outputs, -1, BLOCK)
+        scales = _peaks(blocks) / 7
+        nibbles = _levels(blocks, scales).view(np.uint8) + np.uint8(8)
         return self.op(
             "MatMulNBits",
             *(x, nibbles[..., ::2] | nibbles[..., 1::2] << 4, scales, "", "", bias),
@@ -107,16 +120,9 @@ class Graph:
         self.path.write_bytes(model.SerializeToString())
 
 
-def write_saturation_probe(folder: Path) -> None:
-    """A product of the largest levels, whose `means` are 1 unless the processor clips its sums."""
-    graph = Graph(folder / SATURATION_PROBE, dict[str, np.ndarray]().__getitem__)
-    ones = graph.op("Expand", graph.input("one", [1]), np.array([1, 8, BLOCK]))
-    weights = np.full((8, BLOCK), 1 / BLOCK, np.float32)
-    means = graph.frame_linear(graph.quantised_frames(ones), weights, np.zeros(8, np.float32))
-    graph.save({"means": means})
+def _peaks(values: np.ndarray) -> np.ndarray:
+    return np.maximum(np.abs(values).max(axis=-1), 1e-12)
 
 
-def quantise(values: np.ndarray, largest: int) -> tuple[np.ndarray, np.ndarray]:
-    """Symmetric levels within ±`largest`, and their scales, along the last axis."""
-    scales = np.maximum(np.abs(values).max(axis=-1), 1e-12) / largest
-    return np.rint(values / scales[..., None]).astype(np.int8), scales.astype(np.float32)
+def _levels(values: np.ndarray, scales: np.ndarray) -> np.ndarray:
+    return np.rint(values / scales[..., None]).astype(np.int8)
