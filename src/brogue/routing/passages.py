@@ -14,6 +14,8 @@ from brogue.routing.model import Scores
 FREE_OF_TALK = 0.3
 LONGEST_PASSAGE = 80  # words; more would not fit the embedding's input
 MOST_JOINED = 3  # pieces: a pause or two may fall inside a request
+# Of the threshold. When a request is cut in two, one half or the other scores more than this.
+HINT_SHARE = 0.6
 # In words. Windows find a request inside a clause such as "my name is Jo Day the app is down".
 WINDOWS, WINDOW_STEP, SHORTEST_WINDOWED = (7, 12), 3, 10
 
@@ -44,8 +46,9 @@ def find_passages(
         for last in range(first, min(first + MOST_JOINED, len(pieces))):
             text = " ".join(pieces[first : last + 1])
             if _length(text) <= LONGEST_PASSAGE:
-                most_talk = max(talk[first : last + 1])
-                found.append(Passage(score(text).destinations, most_talk, first, last))
+                best = np.max([score(each).destinations for each in pieces[first : last + 1]], 0)
+                scores = score(text).destinations if best.max() >= HINT_SHARE * threshold else best
+                found.append(Passage(scores, max(talk[first : last + 1]), first, last))
         if talk[first] >= FREE_OF_TALK:
             found += [
                 Passage(window.destinations, window.small_talk, first, first, is_window=True)
