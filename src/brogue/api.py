@@ -19,7 +19,6 @@ from brogue.hearing.encoder import Encoder
 from brogue.hearing.listener import Begun, Listener
 from brogue.hearing.phrasebook import Phrasebook
 from brogue.hearing.profile import Profile
-from brogue.hearing.profiling import estimate_profile
 from brogue.hearing.recognizers import find_recognizer
 from brogue.result import Result
 from brogue.verdict import Verdict
@@ -116,6 +115,8 @@ class Router:
         self, utterances: Sequence[tuple[str | PathLike[str] | Audio, str | None]]
     ) -> Profile:
         """From a few sentences of one speaker, each with its transcript or None."""
+        from brogue.hearing.profiling import estimate_profile
+
         heard = [
             (audio if isinstance(audio, Audio) else read_audio(Path(audio)), text)
             for audio, text in utterances

@@ -24,7 +24,7 @@ class Backlog:
 
     def add(self, reading: Reading, language: str) -> list[Segment]:
         """The list may be empty until `clear` has run."""
-        if reading.is_decoded(language):
+        if reading.is_decoded(language):  # It needs no step, and would only hold its memory.
             return reading.decoder.alone(reading.segments(language))
         segments: list[Segment] = []
         self._waiting.append((reading, language, segments))

@@ -44,8 +44,11 @@ def _share_one_arena() -> None:
         )
 
 
-def open_session(path: Path, threads: int) -> onnxruntime.InferenceSession:
+def open_session(path: Path, threads: int, optimise: bool = False) -> onnxruntime.InferenceSession:
+    """brogue's own graphs run no faster for being optimised, and take twice as long to open."""
     options = onnxruntime.SessionOptions()
+    if not optimise:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     _share_one_arena()
     options.add_session_config_entry("session.use_env_allocators", "1")
     options.intra_op_num_threads = threads

@@ -11,7 +11,6 @@ import numpy as np
 
 from brogue.errors import BrogueError
 from brogue.modelfiles.cache import built_once, damaged
-from brogue.routing.apart import train_apart
 from brogue.routing.decision import weigh
 from brogue.routing.embedding import Embedder
 from brogue.routing.keywords import Phrases, plain
@@ -57,6 +56,8 @@ class RouteClassifier:
 
         Retraining the result is quicker, as it embeds only the texts that are new to it.
         """
+        from brogue.routing.apart import train_apart
+
         model, embedded = self.model, self._embedded
         if _fingerprint(routes) != _fingerprint(self.routes):
             embedded = {

@@ -66,7 +66,7 @@ def _serve(path: Path) -> None:
     from brogue.modelfiles.sessions import open_session
 
     config = PiperConfig.from_dict(json.loads(Path(f"{path}.json").read_bytes()))
-    voice = PiperVoice(open_session(path, threads=1), config)
+    voice = PiperVoice(open_session(path, threads=1, optimise=True), config)
     for line in sys.stdin:
         samples = as_prompt(joined(list(voice.synthesize(json.loads(line)))))
         sys.stdout.buffer.write(_LENGTH.pack(len(samples)) + samples.astype("<f4").tobytes())

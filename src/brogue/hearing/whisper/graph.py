@@ -1,5 +1,6 @@
 """A small builder of ONNX graphs whose weights come from a Whisper checkpoint."""
 
+import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from pathlib import Path
@@ -23,7 +24,7 @@ class Graph:
     def __init__(self, path: Path, weight: Callable[[str], np.ndarray]) -> None:
         self.path, self.weight = path, weight
         self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[TensorProto] = []
+        self.constants: dict[str, TensorProto] = {}
         self.inputs: list[onnx.ValueInfoProto] = []
 
     def input(self, name: str, shape: Sequence[int | str], kind: int = TensorProto.FLOAT) -> str:
@@ -31,7 +32,11 @@ class Graph:
         return name
 
     def constant(self, array: Any) -> str:
-        tensor = numpy_helper.from_array(np.asarray(array), f"c{len(self.constants)}")
+        """Equal ones are kept once, since each slows the opening of the graph."""
+        tensor = numpy_helper.from_array(np.asarray(array))
+        tensor.name = name = hashlib.sha256(tensor.SerializeToString()).hexdigest()[:16]
+        if name in self.constants:
+            return name
         if len(tensor.raw_data) > INLINE_BYTES:
             weights = self.path.with_suffix(".weights")
             with weights.open("ab") as file:
@@ -42,8 +47,8 @@ class Graph:
                 file.write(tensor.raw_data)
             tensor.ClearField("raw_data")
         # Parsing afresh frees the cleared bytes, which protobuf would otherwise keep.
-        self.constants.append(TensorProto.FromString(tensor.SerializeToString()))
-        return tensor.name
+        self.constants[name] = TensorProto.FromString(tensor.SerializeToString())
+        return name
 
     def many(self, count: int, kind: str, *inputs: str | Any, **attributes: Any) -> list[str]:
         names = [name if isinstance(name, str) else self.constant(name) for name in inputs]
@@ -112,9 +117,13 @@ class Graph:
         )
 
     def save(self, outputs: Mapping[str, str]) -> None:
-        self.nodes += [helper.make_node("Identity", [x], [name]) for name, x in outputs.items()]
+        renamed = {x: name for name, x in outputs.items()}
+        for node in self.nodes:
+            for names in (node.input, node.output):
+                names[:] = [renamed.get(x, x) for x in names]
         results = [helper.make_empty_tensor_value_info(name) for name in outputs]
-        graph = helper.make_graph(self.nodes, self.path.stem, self.inputs, results, self.constants)
+        constants = list(self.constants.values())
+        graph = helper.make_graph(self.nodes, self.path.stem, self.inputs, results, constants)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=9)
         self.path.write_bytes(model.SerializeToString())
