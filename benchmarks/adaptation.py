@@ -9,11 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.material import rows_of
 from brogue import Audio, Router
 from brogue.audio.clip import WIDEBAND_RATE
 from brogue.audio.reading import read_audio
 from brogue.audio.telephone import NOISY_LINE, Line
-from brogue.corpus.manifest import Recording, read_manifest
+from brogue.corpus.manifest import Recording
 from brogue.corpus.selection import Selection, select
 from brogue.hearing.profiling import Misfit
 from brogue.hearing.switch import Caller
@@ -28,7 +29,7 @@ router = cache(Router)
 
 
 def tested(data: Path, corpus: str, **limits: int) -> list[Recording]:
-    rows = [r for r in read_manifest(data / corpus / "manifest.csv") if r.split == "test"]
+    rows = rows_of(data, corpus)
     text = (data / "saa" / "paragraph.txt").read_text("utf-8")
     rows = [replace(r, accent=r.accent or "native", text=r.text or text) for r in rows]
     return select(rows, Selection(**limits))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.material import rows_of
 from brogue import Router
 from brogue.audio.reading import read_audio
 from brogue.audio.telephone import Line
@@ -42,7 +43,7 @@ def verification(scores: np.ndarray, genuine: np.ndarray, who: np.ndarray, stric
 
 
 def emotion(data: Path, router: Router) -> None:
-    rows = [row for row in read_manifest(data / "crema-d" / "manifest.csv") if row.split == "test"]
+    rows = rows_of(data, "crema-d")
     verdicts = [router.accent(Line().transmit(read_audio(row.path))).emotion for row in rows]
     best = np.array([verdict.best if verdict else "" for verdict in verdicts])
     truth = np.array([row.columns["emotion"] for row in rows])

@@ -10,30 +10,15 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import soundfile
-
+from benchmarks.material import written
 from benchmarks.processes import run
 from brogue import Router
-from brogue.audio.reading import read_audio
-from brogue.audio.telephone import Line
-from brogue.corpus.manifest import read_manifest
 from tests.serving import Server
 
 JOBS = ("route", "accent", "transcribe")
 INTERFACES = ("cli", "python", "http")
 SHORT = {"word": "fsdd", "sentence": "commonvoice"}
 CLIPS = 7  # of each short kind; the median is given
-
-
-def written(data: Path, corpus: str, path: Path, first: int, seconds: float = 0) -> Path:
-    """A `test` recording as telephone audio, and those after it until it is that long."""
-    rows = [row for row in read_manifest(data / corpus / "manifest.csv") if row.split == "test"]
-    with soundfile.SoundFile(path, "w", 8000, 1, "ULAW") as file:
-        for row in itertools.islice(itertools.cycle(rows), first, None):
-            file.write(Line().transmit(read_audio(row.path)).samples)
-            if file.frames >= seconds * file.samplerate:
-                break
-    return path
 
 
 def timed(work: Callable[[Path], object], paths: list[Path]) -> str:

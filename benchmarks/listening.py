@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import binomtest
 
+from benchmarks.material import rows_of
 from brogue import Audio, Router
 from brogue.audio.reading import read_audio
 from brogue.audio.telephone import NOISY_LINE, Line
@@ -26,7 +27,7 @@ def report(name: str, outcomes: Iterable[bool]) -> None:
 
 
 def clips(data: Path, corpus: str, step: int = 1, accent: str | None = None) -> list[Audio]:
-    rows = [r for r in read_manifest(data / corpus / "manifest.csv") if r.split == "test"]
+    rows = rows_of(data, corpus)
     chosen = [row for row in rows if accent in (None, row.accent)][::step]
     return [read_audio(row.path).excerpt(0, SECONDS) for row in chosen]
 

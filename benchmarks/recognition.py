@@ -12,11 +12,11 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.material import rows_of
 from brogue import Audio, Router
 from brogue.audio.clip import WIDEBAND_RATE
 from brogue.audio.reading import read_audio
 from brogue.audio.telephone import NOISY_LINE, Line
-from brogue.corpus.manifest import read_manifest
 from brogue.hearing.transcripts import shared_out
 from brogue.hearing.whisper.checkpoint import NAMED_MODELS
 from brogue.lab.adapting.report import percent
@@ -38,7 +38,7 @@ class Clip:
 
 
 def clips_of(data: Path, corpus: str, count: int, split: str = "test") -> list[Clip]:
-    rows = [row for row in read_manifest(data / corpus / "manifest.csv") if row.split == split]
+    rows = rows_of(data, corpus, split)
     chosen = sorted(np.random.default_rng(0).permutation(len(rows))[:count])
     return [Clip(read_audio(rows[n].path), rows[n].text or "", rows[n].voice) for n in chosen]
 
