@@ -6,6 +6,7 @@ result = Router().route("call.wav")
 print(result.accent.label, result.text, result.route.label)
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
     from brogue.hearing.segments import Segment
     from brogue.result import Result
     from brogue.verdict import Verdict
+
+# ONNX Runtime reports its use to Microsoft, unless this is set before it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = ["Audio", "BrogueError", "Result", "Router", "Segment", "Verdict"]
 

@@ -18,6 +18,14 @@ def carried(tmp_path_factory):
     return shutil.move(folder, tmp_path_factory.mktemp("offline"))
 
 
+def test_the_runtime_keeps_no_record_to_report(carried, samples, tmp_path):
+    # ONNX Runtime would queue its events under HOME, unless a variable such as CI is set.
+    bare = {"HOME": str(tmp_path), "BROGUE_CACHE": carried}
+    command = [sys.executable, "-m", "brogue", "route", "--model", "tiny", samples["off-topic"]]
+    subprocess.run(command, env=bare, check=True)
+    assert not [*tmp_path.iterdir()]
+
+
 def test_fetched_models_work_with_no_hub_and_damage_is_found(carried, samples, tmp_path):
     (tmp_path / "brogue.yaml").write_text("model: tiny\n")
     offline = {"BROGUE_CACHE": carried, "HF_HOME": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}
