@@ -31,7 +31,7 @@ ADDED = {
     r"^sipp ": "-ci 127.0.0.1 -nostdin -timeout 60",
 }
 # Only these go to a shell, so that a new example cannot change the machine.
-IN_A_SHELL = r"(curl|sipp|cp examples/|\(umask|brogue (fetch|completion))"
+IN_A_SHELL = r"(curl|sipp|sed -i .* etc/|cp examples/|\(umask|brogue (fetch|completion))"
 HTTP, SIP = r"(127\.0\.0\.1|localhost):8000", "127.0.0.1:5060"
 SCHEDULER = "tcp://10.0.0.1:8786"
 

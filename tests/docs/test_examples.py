@@ -104,6 +104,15 @@ def test_the_commands_that_are_not_run_name_real_targets_and_extras():
             assert set(named.split(",")) <= project["optional-dependencies"].keys()
 
 
+def test_the_service_keeps_its_data_where_its_unit_may_write(terminal):
+    for example in examples_on(ROOT / "docs" / "installing.md"):
+        if "/etc/brogue" in example.text and not matching(NOT_RUN, example):
+            terminal.run(example.text)
+    unit = (ROOT / "examples" / "brogue.service").read_text()
+    (state,) = re.findall(r"(?m)^StateDirectory=(.+)", unit)
+    assert load_config(Path("etc/brogue/brogue.yaml")).data == Path("/var/lib", state)
+
+
 def test_no_rule_has_outlived_its_example():
     for rules in (NOT_RUN, OUTCOMES):
         assert {pattern for x in every_example() for pattern in matching(rules, x)} == set(rules)
