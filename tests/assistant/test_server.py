@@ -195,6 +195,15 @@ def test_the_pages_do_their_jobs_and_keep_text_as_text(server, browser, tmp_path
     shows(MARKUP)
     browser.find_element("xpath", "//button[.='Acknowledge']").click()
     eventually(lambda: not browser.find_element("id", "urgent").text)
+    browser.execute_script(
+        "window.playing = Object.defineProperty(new Audio(), 'paused', {value: false});"
+        "document.querySelector('main .list').append(playing)"
+    )
+    leave(server, "Tom Webb", "It came during another.")
+    time.sleep(4)
+    assert browser.execute_script("return playing.isConnected")
+    browser.execute_script("playing.remove()")
+    shows("It came during another.")
     assert not browser.find_elements("css selector", "main img")
     errors = [line["message"] for line in browser.get_log("browser") if line["level"] == "SEVERE"]
     assert not [error for error in errors if "409" not in error]

@@ -37,6 +37,5 @@ export async function watch(signal, seconds, load, show, failed = () => {}) {
     if (!document.hidden) await round().catch((error) => ((shown = null), failed(error)));
     setTimeout(repeat, seconds * 1000);
   };
-  await round();
-  setTimeout(repeat, seconds * 1000);
+  await round().finally(() => setTimeout(repeat, seconds * 1000));
 }

@@ -71,11 +71,14 @@ export async function render(view, { query, signal }) {
     understood, h("div.card.flush", list, nothing), more);
   await load();
   let newest;
-  const arrived = ([message]) => {
+  // Showing a new message would cut off one that is playing, so it waits.
+  const look = async () => {
+    const { messages: [message] } = await get(`${API}/messages`, { limit: 1 });
     const isPlaying = [...list.querySelectorAll("audio")].some((audio) => !audio.paused);
-    if (newest !== undefined && !isPlaying) filter({});
-    newest = message ?? null;
+    return isPlaying ? newest : message?.id ?? null;
   };
-  await watch(signal, NEW_MESSAGE_SECONDS,
-    async () => (await get(`${API}/messages`, { limit: 1 })).messages.map((each) => each.id), arrived);
+  await watch(signal, NEW_MESSAGE_SECONDS, look, (id) => {
+    if (newest !== undefined) filter({});
+    newest = id;
+  });
 }

@@ -51,7 +51,11 @@ export async function render(view, { signal } = {}) {
     await render(view, { signal });
   }
 
-  const erase = (id) => async () => (await request("DELETE", `${API}/contacts/${id}/voice`), render(view, { signal }));
+  const erase = (id) => async () => {
+    stop();
+    await request("DELETE", `${API}/contacts/${id}/voice`);
+    await render(view, { signal });
+  };
   const row = ({ contact_id: id, consented, has_profile: adapted }) => h("div", h("div.row",
     h("b", names.get(id)), adapted && badge("good", "Speaker profile"),
     h("small.faint.grow", `Consented ${when(consented)}`),
