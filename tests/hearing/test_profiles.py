@@ -3,12 +3,13 @@ import json
 import numpy as np
 import pytest
 
-from brogue import BrogueError, Router
+from brogue import BrogueError
 from brogue.audio.reading import read_audio
 from brogue.cli.main import main
 from brogue.corpus.manifest import read_manifest
 from brogue.hearing.profile import Profile
 from brogue.hearing.profiling import most_probable
+from brogue.hearing.switch import Switch
 from brogue.lab.adapting.word_errors import Alignment
 
 
@@ -34,10 +35,11 @@ def test_the_decoders_likelihood_prefers_what_was_said(router, samples):
 
 
 def test_auto_switches_for_mandarin_speakers_and_hears_them_better(router, learners, samples):
-    stock = Router(recognizer="stock")
+    listeners = router.listener, router.listener.using(Switch())
     errors, used = np.zeros(2), []
-    for row in learners[::34]:
-        results = [each.transcribe(row.path) for each in (router, stock)]
+    for row in learners[::7]:  # It saves a word in 25, so a few sentences would show nothing.
+        encodings = [*router.listener.encoded([read_audio(row.path).samples])]
+        results = [each.hear_encoded(encodings, router.accents) for each in listeners]
         errors += [Alignment.of(row.text, result.text).counts[1] for result in results]
         used.append(results[0].recognizer)
     assert used.count("mandarin") > len(used) / 2
