@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# ONNX Runtime has no build for a newer Python yet.
+PYTHON ?= python$(shell cat .python-version)
 DATA ?= ../shared/data
 BIN := .venv/bin
 BENCHMARKS := recognition interfaces archives cluster real_calls listening accent routing methods \
@@ -48,9 +49,11 @@ models: .venv/dev.ready  ## Rebuild the bundled models from the corpora in DATA
 papers: .venv/bench.ready  ## Rerun the papers' experiments into docs/papers.md
 	$(BIN)/python -m benchmarks.papers --data $(DATA)
 
-.venv/run.ready: pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("brogue needs Python 3.11 or newer: run make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+.venv/pyvenv.cfg: .python-version
+	@command -v $(PYTHON) >/dev/null || { echo "There is no $(PYTHON). Install it, or run: make PYTHON=PATH" >&2; exit 1; }
+	$(PYTHON) -m venv --clear .venv
+
+.venv/run.ready: .venv/pyvenv.cfg pyproject.toml constraints.txt
 	$(INSTALL) -e '.[lab]'
 	@touch $@
 

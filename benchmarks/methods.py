@@ -102,7 +102,7 @@ def hmm_race(frames: np.ndarray) -> Race:
         parts = zip(*(vars(state).values() for state in start.states), strict=True)
         peer.weights_, peer.means_, peer.covars_ = map(np.array, parts)
         peer.fit(frames, [PIECE] * len(pieces))
-        states = map(gaussians.Mixture, peer.weights_, peer.means_, peer.covars_)
+        states = map(gaussians.Mixture, peer.weights_, peer.means_, peer.covars_, strict=True)
         return markov.Chain(peer.startprob_, peer.transmat_, list(states))
 
     return Race(

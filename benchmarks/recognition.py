@@ -99,7 +99,7 @@ def compare(
             seconds[side, n] = time.perf_counter() - start
             said = [clip.text for clip in recording]
             parts = shared_out(heard, said) if len(said) > 1 else [heard]
-            alignments[side].extend(map(Alignment.of, said, parts))
+            alignments[side].extend(map(Alignment.of, said, parts, strict=True))
         if len(recording) == 1 and (n + 1) % BATCH == 0:  # In turn, as the machine's speed drifts.
             start = time.perf_counter()
             list(router.batch(audio[n + 1 - BATCH : n + 1]))

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
+from threading import Barrier
 
 import numpy as np
 import pytest
@@ -43,6 +44,17 @@ def test_the_result_does_not_depend_on_interface_threads_or_neighbours(samples):
     assert router.route(Audio(*soundfile.read(paths[0]))) == expected[0]
     assert router.accent(paths[0]).accent == expected[0].accent
     assert router.transcribe(paths[0]).text == expected[0].text
+
+
+def test_threads_that_start_together_load_each_model_once():
+    router, together = Router(model="tiny"), Barrier(4)
+
+    def models(_):
+        together.wait()
+        return router.encoder, router.encoder.lower, router.listener, router.classifier
+
+    with ThreadPoolExecutor(4) as pool:
+        assert len({tuple(map(id, each)) for each in [*pool.map(models, range(4))]}) == 1
 
 
 @pytest.mark.parametrize("kind", [*KINDS, "silence"])

@@ -33,14 +33,14 @@ class Result:
     scores: np.ndarray
     speakers: np.ndarray
 
-    def __getitem__(self, chosen: np.ndarray) -> "Result":
+    def __getitem__(self, chosen: np.ndarray) -> Result:
         return Result(*(array[chosen] for array in vars(self).values()))
 
     @property
     def accuracy(self) -> Interval:
         return balanced_accuracy_interval(self.truth, self.scores.argmax(axis=1), self.speakers)
 
-    def minus(self, other: "Result") -> Interval:
+    def minus(self, other: Result) -> Interval:
         """Paired: the same seeds give the same draws."""
         if not np.array_equal(self.rows, other.rows):
             raise ValueError("these results are not of the same draws")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,6 +19,7 @@ from brogue.hearing.listener import Begun, Listener
 from brogue.hearing.phrasebook import Phrasebook
 from brogue.hearing.profile import Profile
 from brogue.hearing.recognizers import find_recognizer
+from brogue.modelfiles.loading import loaded_once
 from brogue.result import Result
 from brogue.verdict import Verdict
 
@@ -199,24 +199,24 @@ class Router:
             self._phrasebook = made
         return self.listener.expecting(words, made[1])
 
-    @cached_property
+    @loaded_once
     def encoder(self) -> Encoder:
         return Encoder(self._model, self._threads)
 
-    @cached_property
+    @loaded_once
     def listener(self) -> Listener:
         recognizer = find_recognizer(self._recognizer, self.encoder, self._profile)
         listener = Listener(self.encoder, self._languages, self._vocabulary).using(recognizer)
         listener.emotions = find_emotion_model(self.encoder) if self._emotion else None
         return listener
 
-    @cached_property
+    @loaded_once
     def accents(self) -> AccentModel | None:
         choice = self._accent_choice
         return None if choice in (None, NO_ACCENT) else find_accent_model(str(choice), self.encoder)
 
-    @cached_property
-    def classifier(self) -> "RouteClassifier":
+    @loaded_once
+    def classifier(self) -> RouteClassifier:
         from brogue.routing.classifier import RouteClassifier
         from brogue.routing.routes_file import load_routes
 

@@ -96,7 +96,7 @@ def _find_header(
         for separator in declared[1] if declared else SEPARATORS:
             try:
                 cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            except (csv.Error, ValueError):
+            except csv.Error, ValueError:
                 continue
             names = _column_names(cells, aliases)
             if any(names) and set(required) <= set(names):

@@ -17,6 +17,6 @@ class Verdict:
         return next(iter(self.probabilities))
 
     @classmethod
-    def of(cls, labels: Sequence[str], probabilities: Iterable[float], sure: bool) -> "Verdict":
+    def of(cls, labels: Sequence[str], probabilities: Iterable[float], sure: bool) -> Verdict:
         ranked = sorted(zip(labels, map(float, probabilities), strict=True), key=lambda p: -p[1])
         return cls(ranked[0][0] if sure else None, dict(ranked))

@@ -39,7 +39,7 @@ def test_the_head_ignores_a_corpus_that_mostly_gives_the_accent_away():
     accents = np.arange(200) % 2
     corpora = np.where(np.arange(200) < 170, accents, 1 - accents)
     head = PooledHead().fit(
-        [*map(rows, accents, corpora)],
+        [*map(rows, accents, corpora, strict=True)],
         accents.astype(str),
         speakers=np.arange(200).astype(str),
         columns={"corpus": corpora.astype(str)},

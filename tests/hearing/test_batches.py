@@ -22,7 +22,7 @@ def test_a_step_is_the_same_to_the_bit_whatever_shares_it(router):
             assert shared.candidates[0, 0] == alone.candidates[0, 0]
             assert np.array_equal(shared.logits[0, :8], alone.logits[0, :8])
             assert np.array_equal(shared.queries, alone.queries)
-            assert all(map(np.array_equal, shared.past, alone.past))
+            assert all(map(np.array_equal, shared.past, alone.past, strict=True))
 
 
 def test_a_batch_gives_what_each_input_gives_alone(router, samples, tmp_path):
@@ -41,7 +41,7 @@ def test_the_routes_wording_settles_a_doubt_and_no_more(router):
     book = Phrasebook(["Reset my passcode", "my PASSCODE is wrong", "find an atm"] * 5, tokenizer)
 
     def tokens(text):
-        return tokenizer.encode(text, add_special_tokens=False).ids
+        return tokenizer.encode(text)
 
     def chosen(said, rivals, lead):
         candidates = [tokens(each)[-1] for each in rivals]

@@ -36,12 +36,12 @@ class Audio:
     def seconds(self) -> float:
         return len(self.samples) / self.rate
 
-    def excerpt(self, start: float, end: float) -> "Audio":
+    def excerpt(self, start: float, end: float) -> Audio:
         """The part between two times in seconds."""
         first, last = (max(0, round(time * self.rate)) for time in (start, end))
         return Audio(self.samples[first:last], self.rate)
 
-    def resampled(self, rate: int) -> "Audio":
+    def resampled(self, rate: int) -> Audio:
         """Resample as a file's audio is, so that an array and its file give one result."""
         if rate == self.rate or not len(self.samples):
             return Audio(self.samples, rate)

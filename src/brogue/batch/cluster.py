@@ -5,14 +5,12 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from importlib.metadata import version
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from brogue.errors import BrogueError
 from brogue.extras import require
 
 CONNECT_SECONDS = 10
-
-Value = TypeVar("Value")
 
 
 class Cluster:
@@ -61,7 +59,7 @@ class Cluster:
     def count_threads(self) -> int:
         return max(1, sum(self._client.nthreads().values()))
 
-    def submit(self, work: Callable[..., Value], *arguments: Any) -> Future[Value]:
+    def submit[Value](self, work: Callable[..., Value], *arguments: Any) -> Future[Value]:
         """`work` must be importable."""
         return self._executor.submit(_on_worker, self._version, work, _Sealed(arguments))
 
@@ -73,7 +71,7 @@ class _Sealed:
         self.arguments = arguments
 
 
-def _on_worker(expected: str, work: Callable[..., Value], sealed: _Sealed) -> Value:
+def _on_worker[Value](expected: str, work: Callable[..., Value], sealed: _Sealed) -> Value:
     if (found := version("brogue")) != expected:
         raise BrogueError(
             f"a worker has brogue {found}, not {expected}. Install one version on all."

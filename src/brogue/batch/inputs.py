@@ -36,7 +36,7 @@ class Input:
     def size(self) -> int:
         try:
             return Path(self.name).stat().st_size
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return UNKNOWN_BYTES
 
     def key(self) -> int:
@@ -48,7 +48,7 @@ class Input:
                 facts = os.fsencode(path), status.st_size, status.st_mtime_ns
         return int.from_bytes(hashlib.sha256(ascii(facts).encode()).digest()[:12])
 
-    def from_anywhere(self) -> "Input":
+    def from_anywhere(self) -> Input:
         """As a process in another folder would name it."""
         return replace(self, name=str(Path(self.name).absolute())) if self.is_file else self
 

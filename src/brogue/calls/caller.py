@@ -34,7 +34,7 @@ class Speech:
     audible: np.ndarray  # the times, in seconds, at which each step of speech ends
 
     @classmethod
-    def of(cls, audio: Audio) -> "Speech":
+    def of(cls, audio: Audio) -> Speech:
         samples = audio.resampled(WIDEBAND_RATE).samples
         chunks, voice = zip(*voice_probabilities([samples]), strict=True)
         voiced = (np.array(voice) >= VOICE_THRESHOLD).repeat(CHUNK_SAMPLES // STEP_SAMPLES)

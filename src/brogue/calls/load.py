@@ -2,15 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from typing import TypeVar
 
 import numpy as np
 
-Result = TypeVar("Result")
 RAMP_SECONDS = 5.0  # over which lines start, about one call's length, or all would speak in unison
 
 
-async def in_order(
+async def in_order[Result](
     call: Callable[[int], Awaitable[Result]], count: int, lines: int, interval: float | None
 ) -> AsyncIterator[Result]:
     """`call(0)` to `call(count - 1)`, `lines` at once. A line calls at most every `interval` s."""

@@ -70,7 +70,7 @@ def _adapt(args: Namespace) -> int:
     return 0
 
 
-def _show(scores: "Scores", args: Namespace) -> None:
+def _show(scores: Scores, args: Namespace) -> None:
     from brogue.cli.lab_output import aligned
     from brogue.lab.adapting import report
 

@@ -85,7 +85,7 @@ def add_running(parser: argparse.ArgumentParser) -> None:
     options.add_json(parser)
 
 
-def settings_from(args: argparse.Namespace) -> "Settings":
+def settings_from(args: argparse.Namespace) -> Settings:
     from brogue.audio.telephone import NOISY_LINE, Line
     from brogue.corpus.selection import Selection
     from brogue.lab.settings import Settings

@@ -37,7 +37,7 @@ class Recording:
     channel: int | None = None
 
     @classmethod
-    def of(cls, path: Path, cells: Mapping[str, str]) -> "Recording":
+    def of(cls, path: Path, cells: Mapping[str, str]) -> Recording:
         speaker, accent, text = (cells.get(name) or None for name in ("speaker", "accent", "text"))
         split = cells.get("split", "").lower() or None
         return cls(Path(os.path.abspath(path)), speaker, accent, split, text, cells)  # noqa: PTH100

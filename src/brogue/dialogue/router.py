@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
-from typing import Literal, TypeVar
+from typing import Literal
 
 from brogue.dialogue import answers
 from brogue.dialogue.actions import (
@@ -35,8 +35,7 @@ LONGEST_MENU = 10  # keys read out to a caller who cannot be heard
 NEXT_KEY_SECONDS = 2.0  # to wait when one route's key is the start of another's
 UPSET = ("angry", "disgusted", "fearful")  # such a caller gets a person in place of a question
 
-Returned = TypeVar("Returned")
-Step = Generator[Action, Event, Returned]
+type Step[Returned] = Generator[Action, Event, Returned]
 Failed = Literal["route", "fallback"]  # which kind of transfer a call has come back from
 
 

@@ -55,7 +55,7 @@ class HoursSettings(Section):
     def _zone(cls, name: str) -> str:
         try:
             ZoneInfo(name)
-        except (ZoneInfoNotFoundError, ValueError, OSError):
+        except ZoneInfoNotFoundError, ValueError, OSError:
             raise ValueError(f"'{name}' is not a time zone. Give one like Europe/London") from None
         return name
 

@@ -35,7 +35,7 @@ class Evidence:
     total: np.ndarray | float = 0.0
     seconds: float = 0.0
 
-    def __add__(self, other: "Evidence") -> "Evidence":
+    def __add__(self, other: Evidence) -> Evidence:
         return Evidence(self.total + other.total, self.seconds + other.seconds)
 
 
@@ -89,7 +89,7 @@ class AccentModel:
         save_model(path, ModelFile("accent", metadata, arrays))
 
     @classmethod
-    def load(cls, path: Path) -> "AccentModel":
+    def load(cls, path: Path) -> AccentModel:
         file = load_model(path, "accent")
         with damage_named(path):
             facts = file.metadata

@@ -46,7 +46,7 @@ class Adapter:
     def units(self) -> int:
         return len(self.weights["down_bias"])
 
-    def same_as(self, other: "Adapter") -> bool:
+    def same_as(self, other: Adapter) -> bool:
         return np.array_equal(self.weights["down_bias"], other.weights["down_bias"])
 
     def change(
@@ -67,7 +67,7 @@ class Adapter:
         save_model(path, ModelFile("adapter", {"name": self.name, **facts}, arrays))
 
     @classmethod
-    def load(cls, path: Path) -> "Adapter":
+    def load(cls, path: Path) -> Adapter:
         file = load_model(path, "adapter")
         with damage_named(path):
             facts = file.metadata

@@ -4,10 +4,8 @@ import copy
 from collections.abc import Generator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from brogue.errors import BrogueError
 from brogue.hearing.loops import loop_start
@@ -15,14 +13,14 @@ from brogue.hearing.phrasebook import PHRASEBOOK_LANGUAGE, Phrasebook
 from brogue.hearing.stepper import Feed, Memory, Step, Stepper
 from brogue.hearing.whisper.converted import ConvertedModel
 from brogue.modelfiles.sessions import open_session
+from brogue.modelfiles.tokenizer import Tokenizer
 
 SPARE_TOKENS, TOKENS_PER_SECOND = 12, 14  # more than fast speech needs, in any script
 MOST_VOCABULARY_TOKENS = 200  # with a window's longest text, this fills the decoder's 448 places
 LOOP_RETRIES = 1
 
-Outcome = TypeVar("Outcome")
 # Work that asks for the decoder's steps, so that whoever runs it can take several windows' at once.
-Search = Generator[Feed, Step, Outcome]
+type Search[Outcome] = Generator[Feed, Step, Outcome]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,13 +44,12 @@ class Decoder:
     def __init__(self, model: ConvertedModel, threads: int, vocabulary: Sequence[str] = ()) -> None:
         self.model, self.stepper = model, Stepper(model, threads)
         self._memory = open_session(model.folder / "memory.onnx", threads)
-        self.tokenizer = Tokenizer.from_file(str(model.folder / "tokenizer.json"))
-        self.tokenizer.encode_special_tokens = True  # A user's "<|fr|>" stays text.
+        self.tokenizer = Tokenizer(model.folder)
         self._vocabulary = tuple(vocabulary)
         self._prompt = self._vocabulary_prompt(vocabulary)
         self._phrasebook: Phrasebook | None = None
 
-    def expecting(self, words: Sequence[str], phrasebook: Phrasebook | None = None) -> "Decoder":
+    def expecting(self, words: Sequence[str], phrasebook: Phrasebook | None = None) -> Decoder:
         """The same decoder, favouring `phrasebook`, and `words` too if there is room for them."""
         other = copy.copy(self)
         other._phrasebook = phrasebook
@@ -81,7 +78,7 @@ class Decoder:
     def decode(self, memory: Memory, language: str, seconds: float) -> Decoded:
         return self.alone(self.search(memory, language, seconds))
 
-    def alone(self, search: Search[Outcome]) -> Outcome:
+    def alone[Outcome](self, search: Search[Outcome]) -> Outcome:
         try:
             feed = next(search)
             while True:
@@ -123,7 +120,7 @@ class Decoder:
 
     def spelt(self, text: str, language: str) -> list[int]:
         """All the tokens of a window in which `text` is said."""
-        words = self.tokenizer.encode(f" {text}", add_special_tokens=False).ids
+        words = self.tokenizer.encode(f" {text}")
         return [*self.opening(language), *words, self.model.special["endoftext"]]
 
     def log_likelihood(self, memory: Memory, text: str, language: str) -> float:
@@ -138,7 +135,7 @@ class Decoder:
         """Whisper favours the spellings of what it takes to be the text before the window."""
         if not vocabulary:
             return []
-        tokens = self.tokenizer.encode(f" {', '.join(vocabulary)}.", add_special_tokens=False).ids
+        tokens = self.tokenizer.encode(f" {', '.join(vocabulary)}.")
         if len(tokens) > MOST_VOCABULARY_TOKENS:
             fitting = len(vocabulary) * MOST_VOCABULARY_TOKENS // len(tokens)
             raise BrogueError(

@@ -7,10 +7,10 @@ import numpy as np
 from onnxruntime import InferenceSession
 
 from brogue.errors import BrogueError
-from brogue.hearing.lazy import lazy
 from brogue.hearing.mel import log_mel, power_spectrum
 from brogue.hearing.whisper.converted import QUANTISATION, converted_model
 from brogue.hearing.windows import Window
+from brogue.modelfiles.loading import loaded_once
 from brogue.modelfiles.sessions import open_session
 
 POOL_FRAMES = 50  # about a second of speech in each pool
@@ -39,22 +39,22 @@ class Encoder:
                 f"or train on this one with `{command}`."
             )
 
-    def encode(self, window: Window) -> "Encoding":
+    def encode(self, window: Window) -> Encoding:
         return Encoding(self, window)
 
-    @cached_property
+    @loaded_once
     def early(self) -> InferenceSession:
         return open_session(self.model.folder / "early.onnx", self.threads)
 
-    @cached_property
+    @loaded_once
     def lower(self) -> InferenceSession:
         return open_session(self.model.folder / "lower.onnx", self.threads)
 
-    @cached_property
+    @loaded_once
     def upper(self) -> InferenceSession:
         return open_session(self.model.folder / "upper.onnx", self.threads)
 
-    @cached_property
+    @loaded_once
     def adapter(self) -> InferenceSession:
         return open_session(self.model.folder / "adapter.onnx", self.threads)
 
@@ -65,18 +65,18 @@ class Encoding:
     def __init__(self, encoder: Encoder, window: Window) -> None:
         self.encoder, self.window = encoder, window
 
-    @lazy
+    @cached_property
     def power(self) -> np.ndarray:
         """The power spectrum, (2 * frames, 201)."""
         return power_spectrum(self.window.samples)
 
-    @lazy
+    @cached_property
     def early(self) -> list[np.ndarray]:
         """The output of the stem and of each early layer, (frames, width)."""
         mel = log_mel(self.power, self.encoder.model.shape.mel_bands)
         return [output[0] for output in self.encoder.early.run(None, {"mel": mel[None]})]
 
-    @lazy
+    @cached_property
     def moments(self) -> np.ndarray:
         """Over the speech, the means of `early` and of its square: (2, layers * width)."""
         frames = np.hstack([layer[self.window.voiced] for layer in self.early])
@@ -92,12 +92,12 @@ class Encoding:
         """The tapped layers' mean activity in each second or so of speech, (pools, features)."""
         return self._lower[1][0]
 
-    @lazy
+    @cached_property
     def output(self) -> np.ndarray:
         """The last layer's output, (frames, width), which only the decoder needs."""
         return self.encoder.upper.run(None, {"states": self.states[None]})[0][0]
 
-    @lazy
+    @cached_property
     def _lower(self) -> list[np.ndarray]:
         feed = {"early": self.early[-1][None], "pooling": _pooling(self.window.voiced)}
         return self.encoder.lower.run(None, feed)

@@ -76,13 +76,13 @@ class Listener:
         )
         self._loading = threading.Lock()
 
-    def using(self, recognizer: Recognizer) -> "Listener":
+    def using(self, recognizer: Recognizer) -> Listener:
         """Another listener on the same loaded models."""
         other = copy.copy(self)
         other.recognizer = recognizer
         return other
 
-    def expecting(self, words: Sequence[str], phrasebook: Phrasebook | None = None) -> "Listener":
+    def expecting(self, words: Sequence[str], phrasebook: Phrasebook | None = None) -> Listener:
         """Another listener that favours `words`, such as the answers to a question."""
         other, decoder = copy.copy(self), self.decoder.expecting(words, phrasebook)
         other._decoder = lambda: decoder

@@ -9,7 +9,8 @@ from math import log
 from typing import Final
 
 import numpy as np
-from tokenizers import Tokenizer
+
+from brogue.modelfiles.tokenizer import Tokenizer
 
 PHRASEBOOK_LANGUAGE: Final = "en"  # the one that routes are written in
 WEIGHT = 0.9  # of the log ratio of a token's share here to its share in any text
@@ -25,7 +26,7 @@ class Phrasebook:
     """Counts of tokens and of pairs of them, in any letter case."""
 
     def __init__(self, sentences: Iterable[str], tokenizer: Tokenizer) -> None:
-        self._piece = cache(lambda token: (tokenizer.id_to_token(token) or "").lower())
+        self._piece = cache(lambda token: tokenizer.piece(token).lower())
         spell = cache(lambda word: _shortest_spelling(word, tokenizer))
         self._numbers: dict[str, int] = {}
         self._singles, self._pairs = Counter[str](), Counter[tuple[str, str]]()
@@ -63,5 +64,5 @@ class Phrasebook:
 def _shortest_spelling(word: str, tokenizer: Tokenizer) -> list[int]:
     """Whisper writes "atm" as "ATM", which is one token, and "i" as "I", which is commoner."""
     cases: tuple[Callable[[str], str], ...] = (str.lower, str.capitalize, str.upper)
-    spellings = (tokenizer.encode(f" {case(word)}", add_special_tokens=False) for case in cases)
-    return min((spelling.ids for spelling in spellings), key=lambda ids: (len(ids), ids))
+    spellings = (tokenizer.encode(f" {case(word)}") for case in cases)
+    return min(spellings, key=lambda ids: (len(ids), ids))

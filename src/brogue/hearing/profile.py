@@ -24,7 +24,7 @@ class Profile:
     seconds: float  # of the speech behind it
     language: str = "en"
 
-    def over(self, recognizer: object, encoder: Encoder) -> "ProfiledSwitch":
+    def over(self, recognizer: object, encoder: Encoder) -> ProfiledSwitch:
         """`recognizer`, adapted to this speaker."""
         space = bundled_eigenvoices(encoder)
         fits = (space.digest, len(space.directions)) == (self.eigenvoices, len(self.coefficients))
@@ -41,15 +41,15 @@ class Profile:
         files.save_model(path, files.ModelFile(KIND, asdict(self), {}))
 
     @classmethod
-    def from_bytes(cls, stored: bytes) -> "Profile":
+    def from_bytes(cls, stored: bytes) -> Profile:
         return cls._checked(files.from_bytes(stored, KIND), "the stored profile")
 
     @classmethod
-    def load(cls, path: Path) -> "Profile":
+    def load(cls, path: Path) -> Profile:
         return cls._checked(files.load_model(path, KIND), path)
 
     @classmethod
-    def _checked(cls, file: files.ModelFile, source: object) -> "Profile":
+    def _checked(cls, file: files.ModelFile, source: object) -> Profile:
         with files.damage_named(source):
             profile = cls(**file.metadata)
             files.check_type(profile, cls)

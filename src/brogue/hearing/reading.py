@@ -1,9 +1,10 @@
 """What the decoder makes of one window. Each answer is worked out at most once."""
 
+from functools import cached_property
+
 import numpy as np
 
 from brogue.hearing.decoder import Decoded, Decoder, Glance, Search
-from brogue.hearing.lazy import lazy
 from brogue.hearing.segments import Segment, timed_segments
 from brogue.hearing.stepper import Memory
 from brogue.hearing.windows import Window
@@ -53,7 +54,7 @@ class Reading:
     def log_likelihood(self, text: str, language: str) -> float:
         return self.decoder.log_likelihood(self._memory, text, language)
 
-    @lazy
+    @cached_property
     def _memory(self) -> Memory:
         return self.decoder.remember(self._speech)
 

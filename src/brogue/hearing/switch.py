@@ -45,7 +45,7 @@ class Blend:
         changes = (part.adapter.change(encoding, part.share, part.offsets) for part in self.parts)
         return sum(changes, encoding.output)
 
-    def nudged(self, adapter: Adapter, offsets: np.ndarray) -> "Blend":
+    def nudged(self, adapter: Adapter, offsets: np.ndarray) -> Blend:
         """With `offsets` on the hidden units of a bundled adapter, be it in the blend or not."""
         same = [part for part in self.parts if part.adapter.same_as(adapter)]
         others = (part for part in self.parts if not part.adapter.same_as(adapter))

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -25,8 +24,6 @@ from brogue.modelfiles.format import (
 MIN_ENROLMENT_SECONDS = 6.0  # of speech: about three sentences
 MIN_TEST_SECONDS = 1.5  # of speech; the thresholds were not set for less
 
-Name = TypeVar("Name")
-
 
 @dataclass(frozen=True, eq=False)
 class Voice:
@@ -37,10 +34,10 @@ class Voice:
     weights: str  # the digest of the encoder that heard it
 
     @classmethod
-    def of(cls, encoding: Encoding) -> "Voice":
+    def of(cls, encoding: Encoding) -> Voice:
         return cls(encoding.moments, encoding.window.speech_seconds, encoding.encoder.model.weights)
 
-    def __add__(self, other: "Voice") -> "Voice":
+    def __add__(self, other: Voice) -> Voice:
         if other.weights != self.weights:
             raise BrogueError("that voice was enrolled with another --model. Enrol it again.")
         seconds = self.seconds + other.seconds
@@ -56,7 +53,7 @@ class Voice:
     def direction(self) -> np.ndarray:
         return voice_model(self.weights).direction(self.features)
 
-    def likeness(self, other: "Voice") -> float:
+    def likeness(self, other: Voice) -> float:
         """From -1 to 1. Voices heard by different encoders cannot be compared."""
         return float(self.direction @ other.direction) if self.weights == other.weights else -1.0
 
@@ -65,7 +62,7 @@ class Voice:
         return to_bytes(ModelFile("voice", facts, {"moments": self.moments}))
 
     @classmethod
-    def from_bytes(cls, stored: bytes) -> "Voice":
+    def from_bytes(cls, stored: bytes) -> Voice:
         file = from_bytes(stored, "voice")
         with damage_named("the stored voice"):
             voice = cls(file.arrays["moments"], **file.metadata)
@@ -109,7 +106,7 @@ def voice_model(weights: str) -> VoiceModel:
     )
 
 
-def identify(voice: Voice, enrolled: Mapping[Name, Voice]) -> Name | None:
+def identify[Name](voice: Voice, enrolled: Mapping[Name, Voice]) -> Name | None:
     """The likeliest of the enrolled, or None for a stranger or too little speech."""
     scores = {name: voice.likeness(other) for name, other in enrolled.items()}
     best = max(scores, key=scores.__getitem__, default=None)

@@ -22,15 +22,15 @@ class Answers:
     scores: np.ndarray  # (n, classes)
     costs: np.ndarray  # (n,) seconds of processor time
 
-    def __getitem__(self, chosen: np.ndarray) -> "Answers":
+    def __getitem__(self, chosen: np.ndarray) -> Answers:
         return Answers(*(array[chosen] for array in vars(self).values()))
 
     @property
-    def whole(self) -> "Answers":
+    def whole(self) -> Answers:
         return self[self.lengths == WHOLE]
 
     @staticmethod
-    def joined(parts: Sequence["Answers"]) -> "Answers":
+    def joined(parts: Sequence[Answers]) -> Answers:
         columns = ([getattr(part, field.name) for part in parts] for field in fields(Answers))
         return Answers(*map(np.concatenate, columns))
 

@@ -55,7 +55,7 @@ class Corpus:
         names = {name for each in self.recordings for name in each.columns} - IDENTIFYING_COLUMNS
         return {n: [each.columns.get(n, "") for each in self.recordings] for n in sorted(names)}
 
-    def without(self, problems: Sequence[Problem], skip_bad: bool) -> "Corpus":
+    def without(self, problems: Sequence[Problem], skip_bad: bool) -> Corpus:
         """Refuse the problems, or with `skip_bad` leave their rows out and say so."""
         if problems and not skip_bad:
             raise CorpusError(self.path, problems)
@@ -63,11 +63,11 @@ class Corpus:
         kept = self.only([row for row in range(len(self.recordings)) if row not in bad])
         return kept.cautioned(*(f"Left out {problem.message}" for problem in problems))
 
-    def only(self, rows: Sequence[int]) -> "Corpus":
+    def only(self, rows: Sequence[int]) -> Corpus:
         recordings, probes = (self.recordings[r] for r in rows), (self.probes[r] for r in rows)
         return Corpus(self.path, tuple(recordings), tuple(probes), self.cautions)
 
-    def cautioned(self, *more: str) -> "Corpus":
+    def cautioned(self, *more: str) -> Corpus:
         return Corpus(self.path, self.recordings, self.probes, (*self.cautions, *more))
 
 
@@ -144,7 +144,7 @@ def _remembered(recording: Recording) -> Probe | None:
         return Probe(fault="missing")
     try:
         return Probe(**json.loads(_probe_file(recording).read_bytes()))
-    except (BrogueError, OSError, ValueError):
+    except BrogueError, OSError, ValueError:
         return None
 
 

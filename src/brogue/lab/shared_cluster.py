@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
-from brogue.batch.cluster import Cluster, Value
+from brogue.batch.cluster import Cluster
 from brogue.errors import BrogueError
 from brogue.modelfiles.cache import cache_folder
 from brogue.modelfiles.installed import home_folder
@@ -22,12 +22,12 @@ class SharedCluster(Cluster):
         # A worker that cannot see this file has a cache of its own at the same path.
         self._marker = NamedTemporaryFile(dir=cache_folder().absolute(), prefix="shared-")  # noqa: SIM115
 
-    def submit(self, work: Callable[..., Value], *arguments: Any) -> Future[Value]:
+    def submit[Value](self, work: Callable[..., Value], *arguments: Any) -> Future[Value]:
         folders = Path.cwd(), home_folder().absolute(), Path(self._marker.name)
         return super().submit(_in_folders, folders, work, arguments)
 
 
-def _in_folders(
+def _in_folders[Value](
     folders: tuple[Path, Path, Path], work: Callable[..., Value], arguments: tuple[Any, ...]
 ) -> Value:
     current, home, marker = folders

@@ -34,7 +34,7 @@ class Decisions:
     probabilities: np.ndarray
     sure: np.ndarray
 
-    def __getitem__(self, chosen: np.ndarray) -> "Decisions":
+    def __getitem__(self, chosen: np.ndarray) -> Decisions:
         return Decisions(*(array[chosen] for array in vars(self).values()))
 
     @property
@@ -130,7 +130,7 @@ class Assessment:
         whole = self.held_out.answers.whole
         return float(whole.costs.sum() / whole.seconds.sum())
 
-    def lead_over(self, other: "Assessment") -> Interval:
+    def lead_over(self, other: Assessment) -> Interval:
         """Paired by speaker."""
         if other is self:
             return Interval(0.0, 0.0, 0.0)

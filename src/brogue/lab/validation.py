@@ -31,7 +31,7 @@ class Plan:
     inner_answers: Answers | None = None
     fault: str | None = None
 
-    def nested(self, tune: bool, calibrate: bool, folds: int = INNER_FOLDS) -> "Plan":
+    def nested(self, tune: bool, calibrate: bool, folds: int = INNER_FOLDS) -> Plan:
         """With inner folds, if there is something to tune or they are wanted to calibrate."""
         candidates = tuning_candidates(self.method) if tune else [self.method]
         self.chosen = candidates[0] if len(candidates) == 1 else self.method
@@ -57,7 +57,7 @@ class HeldOut:
     sure: np.ndarray  # (n,)
 
     @classmethod
-    def of(cls, parts: Sequence[tuple[Answers, Calibration]]) -> "HeldOut":
+    def of(cls, parts: Sequence[tuple[Answers, Calibration]]) -> HeldOut:
         shares = [fitted.probabilities(part.scores, part.seconds) for part, fitted in parts]
         sure = [fitted.sure(part.scores, part.seconds) for part, fitted in parts]
         answers = Answers.joined([part for part, _ in parts])

@@ -9,14 +9,12 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
-from typing import Self, TypeVar
+from typing import Self
 
 from brogue.cores import allowed_threads, keep_libraries_to_one_thread
 from brogue.errors import BrogueError
 from brogue.lab.shared_cluster import SharedCluster
 
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 Progress = Callable[[str, int, int], None]  # a stage's title, its jobs done, and all its jobs
 
 MOST_PENDING = 2000  # jobs: enough to feed a cluster, and each holds kilobytes until it ends
@@ -50,7 +48,9 @@ class Workers:
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
 
-    def map(self, title: str, work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+    def map[Job, Result](
+        self, title: str, work: Callable[[Job], Result], jobs: Sequence[Job]
+    ) -> list[Result]:
         """`work` must be importable. Jobs start in order, and results come back in order."""
         if not jobs:
             return []

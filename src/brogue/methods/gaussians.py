@@ -28,11 +28,11 @@ class Statistics:
 
     moments: np.ndarray
 
-    def __add__(self, other: "Statistics") -> "Statistics":
+    def __add__(self, other: Statistics) -> Statistics:
         return Statistics(self.moments + other.moments)
 
     @classmethod
-    def zeros(cls, components: int, features: int) -> "Statistics":
+    def zeros(cls, components: int, features: int) -> Statistics:
         return cls(np.zeros((components, 2 * features + 1)))
 
     @property

@@ -46,7 +46,7 @@ def is_uneven(data: TrainingSet) -> bool:
 
 
 def class_biases(
-    method: "SequenceClassifier", data: TrainingSet, rng: np.random.Generator
+    method: SequenceClassifier, data: TrainingSet, rng: np.random.Generator
 ) -> np.ndarray:
     """Each class's mean score (classes,) on strangers drawn equally from all the classes.
 
@@ -61,7 +61,7 @@ def class_biases(
 
 
 def held_out_merit(
-    method: "SequenceClassifier", training: TrainingSet, validation: TrainingSet
+    method: SequenceClassifier, training: TrainingSet, validation: TrainingSet
 ) -> Merit:
     scores = method.fit_set(training).decision_function(validation.sequences)
     true = np.eye(scores.shape[1], dtype=bool)[validation.targets]

@@ -18,7 +18,7 @@ class Group:
     covariance: np.ndarray  # (D, D), biased
 
     @classmethod
-    def of(cls, frames: np.ndarray) -> "Group":
+    def of(cls, frames: np.ndarray) -> Group:
         return cls(len(frames), frames.mean(axis=0, dtype=np.float64), covariance(frames))
 
 

@@ -1,7 +1,6 @@
 """Training the networks. This is the methods' only use of PyTorch."""
 
 from collections.abc import Callable, Iterator
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -9,8 +8,6 @@ from torch import nn
 
 from brogue.methods.networks import Dense, Layer, Lstm, Network, Recurrence
 from brogue.methods.training_set import TrainingSet
-
-Trained = TypeVar("Trained", bound=nn.Module)
 
 FEWEST_STEPS = 100  # however little data there is, Adam needs about this many
 LARGEST_GRADIENT = 5.0  # a norm; recurrent gradients can explode
@@ -51,7 +48,7 @@ def span_batches(
         yield from zip(frames.reshape(len(places), batch, span, -1), targets, strict=True)
 
 
-def trained(
+def trained[Trained: nn.Module](
     build: Callable[[], Trained],
     options: Network,
     data: TrainingSet,

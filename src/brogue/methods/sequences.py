@@ -14,7 +14,7 @@ class Sequences:
     read: Callable[[int], np.ndarray]
 
     @staticmethod
-    def of(arrays: "AnySequences") -> "Sequences":
+    def of(arrays: AnySequences) -> Sequences:
         if isinstance(arrays, Sequences):
             return arrays
         return Sequences(np.array([len(each) for each in arrays], int), arrays.__getitem__)
@@ -25,10 +25,10 @@ class Sequences:
     def __iter__(self) -> Iterator[np.ndarray]:
         return map(self.read, range(len(self)))
 
-    def only(self, numbers: np.ndarray) -> "Sequences":
+    def only(self, numbers: np.ndarray) -> Sequences:
         return Sequences(self.lengths[numbers], lambda number: self.read(numbers[number]))
 
-    def mapped(self, transform: Callable[[np.ndarray], np.ndarray]) -> "Sequences":
+    def mapped(self, transform: Callable[[np.ndarray], np.ndarray]) -> Sequences:
         """`transform` must keep the number of frames."""
         return Sequences(self.lengths, lambda number: transform(self.read(number)))
 

@@ -35,10 +35,10 @@ class TrainingSet:
         each = max(1, int(min(counts.min(), most // len(counts))))
         return np.concatenate(self.class_frames(each, rng)), np.arange(len(counts)).repeat(each)
 
-    def mapped(self, transform: Callable[[np.ndarray], np.ndarray]) -> "TrainingSet":
+    def mapped(self, transform: Callable[[np.ndarray], np.ndarray]) -> TrainingSet:
         return replace(self, sequences=self.sequences.mapped(transform))
 
-    def subset(self, chosen: np.ndarray) -> "TrainingSet":
+    def subset(self, chosen: np.ndarray) -> TrainingSet:
         """The rows where `chosen` is true, with only the classes that occur in them."""
         present, targets = np.unique(self.targets[chosen], return_inverse=True)
         sequences = self.sequences.only(np.flatnonzero(chosen))

@@ -27,7 +27,7 @@ class Tree:
     @classmethod
     def of(
         cls, features: np.ndarray, thresholds: np.ndarray, children: np.ndarray, counts: np.ndarray
-    ) -> "Tree":
+    ) -> Tree:
         shares = (counts + PRIOR_COUNT) / (counts + PRIOR_COUNT).sum(axis=1, keepdims=True)
         return cls(
             features.astype(np.int32),

@@ -91,6 +91,13 @@ def damaged(folder: Path) -> BrogueError:
     return BrogueError(f"{folder} is damaged. Delete it and run again to rebuild it.")
 
 
+def unreadable(path: Path, kind: str) -> BrogueError:
+    """Only what is in the cache can be rebuilt."""
+    if path.is_relative_to(cache_folder()):
+        return damaged(path.parent)
+    return BrogueError(f"{path} is not a whole {kind}. Copy it again.")
+
+
 def _seal(folder: Path) -> None:
     files = [path for path in folder.iterdir() if path.is_file()]
     contents = {path.name: (path.stat().st_size, _checksum(path)) for path in files}

@@ -11,8 +11,7 @@ from typing import Any
 
 import onnxruntime
 
-from brogue.errors import BrogueError
-from brogue.modelfiles.cache import cache_folder, damaged
+from brogue.modelfiles.cache import unreadable
 
 # Called before each run of a model on this thread, so that background work can give way.
 before_run: ContextVar[Callable[[], None]] = ContextVar("before_run", default=lambda: None)
@@ -60,6 +59,4 @@ def open_session(path: Path, threads: int, optimise: bool = False) -> onnxruntim
     try:
         return _Session(path, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # The runtime's errors share no narrower base class.
-        if path.is_relative_to(cache_folder()):
-            raise damaged(path.parent) from error
-        raise BrogueError(f"{path} is not a whole ONNX model. Copy it again.") from error
+        raise unreadable(path, "ONNX model") from error

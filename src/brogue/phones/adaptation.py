@@ -37,7 +37,7 @@ class Evidence:
     @classmethod
     def of(
         cls, model: AcousticModel, lessons: Sequence[Lesson], guide: AcousticModel | None = None
-    ) -> "Evidence":
+    ) -> Evidence:
         """At least one of the lessons must align."""
         pairs = zip(lessons, align_all(guide or model, lessons), strict=True)
         parts = ((each.frames, np.diff(a.bounds), a.phones, a.states) for each, a in pairs if a)
@@ -49,7 +49,7 @@ class Evidence:
         labelled = [(self.tokens.frames, self.states)]
         return Regression.of(self.model, state_statistics(self.guide, labelled))
 
-    def only(self, chosen: np.ndarray) -> "Evidence":
+    def only(self, chosen: np.ndarray) -> Evidence:
         """`chosen` is a mask of tokens."""
         tokens, rows = self.tokens, chosen.repeat(self.tokens.lengths)
         kept = Tokens(tokens.frames[rows], tokens.lengths[chosen], tokens.phones[chosen])

@@ -54,7 +54,7 @@ def alignment_of(
     flat = emissions.reshape(len(emissions), -1)
     outranked = (flat > flat[np.arange(len(flat)), states, None]).mean(axis=1)
     speech = (states >= STATES) | (flat.argmax(axis=1) >= STATES)
-    misfit = float(outranked[speech].sum() / max(speech.sum(), 1))
+    misfit = float(outranked[speech].sum() / (speech.sum() or 1))
     return Alignment(phones, network.words[path.nodes], bounds, states, path.score, misfit)
 
 

@@ -17,7 +17,7 @@ class Eigenspace:
     voices: np.ndarray  # (E, C, D, D + 1), the most telling first
 
     @classmethod
-    def of(cls, transforms: np.ndarray, count: int) -> "Eigenspace":
+    def of(cls, transforms: np.ndarray, count: int) -> Eigenspace:
         """Principal components of the correlation matrix, with the scaling undone."""
         centre = transforms.mean(axis=0)
         spread = np.maximum(transforms.std(axis=0), SMALLEST_SPREAD)
@@ -26,7 +26,7 @@ class Eigenspace:
         voices = (lengths[:, None] * directions)[: min(count, len(rows) - 1)] / np.sqrt(len(rows))
         return cls(centre, voices.reshape(-1, *centre.shape) * spread)
 
-    def first(self, count: int) -> "Eigenspace":
+    def first(self, count: int) -> Eigenspace:
         return Eigenspace(self.centre, self.voices[:count])
 
     def transform(self, coefficients: np.ndarray) -> np.ndarray:

@@ -32,7 +32,7 @@ class Lesson:
     @classmethod
     def of(
         cls, frames: np.ndarray, words: Sequence[str], lexicon: Lexicon, phones: Sequence[str]
-    ) -> "Lesson":
+    ) -> Lesson:
         network = build_network(WordGraph.sentence(words), lexicon, phones)
         return cls(frames, network, [phones.index(p) for word in words for p in lexicon[word][0]])
 

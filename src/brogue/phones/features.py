@@ -30,7 +30,7 @@ class Normaliser:
         return (_dynamic(cepstra, self.speech_mean) - self.mean) * self.scale
 
     @classmethod
-    def fit(cls, stretches: Sequence[np.ndarray]) -> "Normaliser":
+    def fit(cls, stretches: Sequence[np.ndarray]) -> Normaliser:
         speech_mean = mean_and_deviation(map(_loud, stretches))[0].astype(np.float32)
         mean, deviation = mean_and_deviation(_dynamic(each, speech_mean) for each in stretches)
         return cls(speech_mean, mean.astype(np.float32), (1 / deviation).astype(np.float32))

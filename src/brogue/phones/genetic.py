@@ -73,7 +73,7 @@ def evolve(
         crossed = (rng.random(mothers.shape) < 0.5) & (rng.random((POPULATION, 1)) < CROSSOVER)
         children = np.where(crossed, fathers, mothers)
         for child in np.flatnonzero(rng.random(POPULATION) < MUTATION):
-            mutate(children[child], rng.choice(MUTATIONS, p=MUTATION_SHARES), rng)
+            mutate(children[child], int(rng.choice(MUTATIONS, p=MUTATION_SHARES)), rng)
         children[0] = population[scores.argmax()]
         population = children
     return population[fitness(population).argmax()]

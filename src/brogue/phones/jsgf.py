@@ -29,7 +29,7 @@ class Node:
     kind: str
     line: int
     name: str = ""
-    parts: tuple["Node", ...] = ()
+    parts: tuple[Node, ...] = ()
     weights: tuple[float, ...] = ()  # of a choice's parts
 
 

@@ -19,7 +19,7 @@ class Regression:
     moment: np.ndarray  # (C, D, D + 1)
 
     @classmethod
-    def of(cls, model: AcousticModel, statistics: Statistics) -> "Regression":
+    def of(cls, model: AcousticModel, statistics: Statistics) -> Regression:
         """`model` is the unadapted one, and `statistics` has a row for each of its Gaussians."""
         precisions = 1 / model.variances.reshape(len(statistics.counts), -1)
         grams, moments = [], []

@@ -46,7 +46,7 @@ class PhoneRecognizer:
         }
 
     @classmethod
-    def load(cls, path: Path, profile: Path | None = None) -> "PhoneRecognizer":
+    def load(cls, path: Path, profile: Path | None = None) -> PhoneRecognizer:
         acoustics, language = load_recognizer(path)
         loaded = cls(acoustics, language, load_profile(profile, acoustics) if profile else None)
         loaded._warm_up()

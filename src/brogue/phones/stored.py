@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +33,8 @@ POOLED = "pooled"
 WIDTH = 3 * STATIC_FEATURES
 LARGEST = 1e6  # of any number stored: far above a trained one, and no score can then overflow
 
-Record = TypeVar("Record", AcousticModel, Eigenspace, Normaliser)
+
+type Record = AcousticModel | Eigenspace | Normaliser
 
 
 @dataclass(frozen=True)
@@ -174,7 +175,9 @@ def _axes(record: Record, letters: str) -> list[tuple[np.ndarray, str]]:
     return list(zip(arrays, letters.split(), strict=True))
 
 
-def _records(make: type[Record], kind: str, arrays: dict[str, np.ndarray]) -> dict[str, Record]:
+def _records[Kind: Record](
+    make: type[Kind], kind: str, arrays: dict[str, np.ndarray]
+) -> dict[str, Kind]:
     names = sorted({key.split(":")[1] for key in arrays if key.startswith(f"{kind}:")})
     return {
         name: make(*(arrays[f"{kind}:{name}:{field.name}"] for field in fields(make)))

@@ -20,12 +20,12 @@ class WordGraph:
     weights: np.ndarray  # (A,) log probabilities
 
     @classmethod
-    def of(cls, words: Sequence[str], arcs: Sequence[Arc]) -> "WordGraph":
+    def of(cls, words: Sequence[str], arcs: Sequence[Arc]) -> WordGraph:
         table = np.array(arcs, np.float64).reshape(-1, 4)
         return cls(tuple(words), table[:, :3].astype(np.int32), table[:, 3].astype(np.float32))
 
     @classmethod
-    def sentence(cls, words: Sequence[str]) -> "WordGraph":
+    def sentence(cls, words: Sequence[str]) -> WordGraph:
         states = [START, *range(2, len(words) + 2)]
         steps = [(states[n], states[n + 1], n, 0.0) for n in range(len(words))]
         return cls.of(words, [*steps, (states[-1], END, NO_WORD, 0.0)])

@@ -5,7 +5,6 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -24,8 +23,6 @@ MODEL_FILE = "routing.safetensors"
 KEYWORD_BONUS = 0.2  # score: brings a request into scope, but does not overrule a clear one
 CHUNK = 256  # texts handed to the threads at a time, so that results flow as they are made
 
-Result = TypeVar("Result")
-
 
 class RouteClassifier:
     """Safe to share between threads. `threads` only spreads separate texts over cores."""
@@ -37,7 +34,7 @@ class RouteClassifier:
         self._embedded: dict[str, np.ndarray] = {}  # the training texts, if trained in memory
 
     @classmethod
-    def for_routes(cls, routes: Routes, threads: int = 1) -> "RouteClassifier":
+    def for_routes(cls, routes: Routes, threads: int = 1) -> RouteClassifier:
         """Train on first use; afterwards, routes with the same words load from the cache."""
         embedder = Embedder()
 
@@ -51,7 +48,7 @@ class RouteClassifier:
         except BrogueError as error:
             raise damaged(folder) from error
 
-    def retrained(self, routes: Routes) -> "RouteClassifier":
+    def retrained(self, routes: Routes) -> RouteClassifier:
         """Another classifier, trained in memory: callers' words must not reach the cache.
 
         Retraining the result is quicker, as it embeds only the texts that are new to it.
@@ -93,7 +90,9 @@ class RouteClassifier:
         return scores
 
 
-def _each(work: Callable[[str], Result], texts: Sequence[str], threads: int) -> Iterator[Result]:
+def _each[Result](
+    work: Callable[[str], Result], texts: Sequence[str], threads: int
+) -> Iterator[Result]:
     if threads == 1:
         yield from map(work, texts)
         return

@@ -4,10 +4,10 @@ import shutil
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer
 
-from brogue.modelfiles.cache import built_once, damaged
+from brogue.modelfiles.cache import built_once
 from brogue.modelfiles.sessions import open_session
+from brogue.modelfiles.tokenizer import Tokenizer
 
 REPOSITORY = "sentence-transformers/all-MiniLM-L12-v2"
 # Names the converted copy and every classifier trained on it: change it with the graph.
@@ -25,16 +25,12 @@ class Embedder:
     def __init__(self) -> None:
         folder = built_once(f"models/{ENCODER_NAME}", _convert)
         self._session = open_session(folder / "encoder.onnx", threads=1)
-        try:
-            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        except Exception as error:  # The library raises nothing narrower.
-            raise damaged(folder) from error
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_TOKENS)
+        self._tokenizer = Tokenizer(folder)
 
     def embed(self, text: str) -> np.ndarray:
         """Unit vectors, (tapped layers, width)."""
-        tokens = np.array([self._tokenizer.encode(text).ids], np.int64)
+        *opening, end = self._tokenizer.encode(text, framed=True)
+        tokens = np.array([[*opening[: MAX_TOKENS - 1], end]], np.int64)
         return unit(self._session.run(None, {"tokens": tokens})[0])
 
 

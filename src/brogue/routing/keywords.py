@@ -59,7 +59,7 @@ class KeywordIndex:
     lengths: np.ndarray  # of each text's TF-IDF vector
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> "KeywordIndex":
+    def of(cls, texts: Sequence[str]) -> KeywordIndex:
         each = [terms(text) for text in texts]
         owners = np.repeat(np.arange(len(texts), dtype=np.int32), [len(found) for found in each])
         vocabulary, term, counts = np.unique(

@@ -23,7 +23,7 @@ class Landmarks:
     index: KeywordIndex
 
     @classmethod
-    def of(cls, texts: Sequence[str], embeddings: np.ndarray) -> "Landmarks":
+    def of(cls, texts: Sequence[str], embeddings: np.ndarray) -> Landmarks:
         centre = embeddings.mean(axis=0)
         return cls(centre, _points(embeddings - centre), KeywordIndex.of(texts))
 

@@ -58,7 +58,7 @@ class RouteModel:
         save_model(path, ModelFile(KIND, facts, arrays))
 
     @classmethod
-    def load(cls, path: Path) -> "RouteModel":
+    def load(cls, path: Path) -> RouteModel:
         file = load_model(path, KIND)
         arrays = file.arrays
         index = KeywordIndex(*(arrays[field.name] for field in fields(KeywordIndex)))

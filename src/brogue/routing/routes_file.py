@@ -57,7 +57,7 @@ class Routes:
     def __getitem__(self, label: str) -> Destination:
         return dict(zip(self.labels, self.destinations, strict=True))[label]
 
-    def corrected(self, corrections: Iterable[tuple[str, str]]) -> "Routes":
+    def corrected(self, corrections: Iterable[tuple[str, str]]) -> Routes:
         """With each (text, label) as an example of that label alone. The last for a text wins."""
         labels = set(self.labels)
         owners = {plain(text): label for text, label in corrections if label in labels}

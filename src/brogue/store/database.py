@@ -105,7 +105,7 @@ def _url(place: Path | str) -> URL:
         return URL.create("sqlite", database=str(place))
     try:
         url = make_url(place)
-    except (exc.ArgumentError, ValueError):
+    except exc.ArgumentError, ValueError:
         url = URL.create("unknown")
     if url.get_backend_name() in ("postgres", "postgresql"):
         return url.set(drivername="postgresql+psycopg")

@@ -48,7 +48,7 @@ class LoggedCall:
         """All that the caller said."""
         return " ".join(turn.text for turn in self.turns if turn.kind in ("speech", "message"))
 
-    def masked(self) -> "LoggedCall":
+    def masked(self) -> LoggedCall:
         # While a call lasts, any group of digits may prove to be the start of a card number.
         shortest = GROUP_DIGITS if self.outcome == LIVE else CARD_DIGITS
         turns = _keys_joined(self.turns)

@@ -93,7 +93,7 @@ class Bookkeeper:
         except BrogueError as error:  # A full disk may be why they were held.
             try:
                 path = _keep(held, Path(gettempdir()))
-            except (BrogueError, OSError):
+            except BrogueError, OSError:
                 raise BrogueError(f"{len(held)} finished call(s) are lost: {error}") from error
             log.error("%s Then move %s into %s: it holds %d calls.", error, path, folder, len(held))
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -18,8 +18,6 @@ from brogue.yaml_files import Misplaced, entries, yaml_file
 USUAL_NAME = Path("brogue.yaml")
 NAMES_OR_FILES = ("model", "accent_model", "voice")
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
-
-Model = TypeVar("Model", bound=BaseModel)
 
 
 def find_config(given: Path | None) -> Path | None:
@@ -97,7 +95,7 @@ def _value(node: yaml.Node) -> Any:
     return _VARIABLE.sub(variable, node.value)
 
 
-def _anchored(section: Model, folder: Path) -> Model:
+def _anchored[Model: BaseModel](section: Model, folder: Path) -> Model:
     """With its paths taken from the config's folder, wherever the server was started."""
     changes: dict[str, Any] = {}
     for name in section.model_fields_set:

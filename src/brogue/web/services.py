@@ -111,7 +111,7 @@ class Services:
         self.bookkeeper.set_aside(self.config.data)
         self.database.close()
 
-    def _assistant(self) -> "Reception | None":
+    def _assistant(self) -> Reception | None:
         if not (settings := self.config.assistant):
             return None
         from brogue.calls.assistant.reception import Reception

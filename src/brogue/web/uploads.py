@@ -9,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
 
 import av
 import numpy as np
@@ -26,7 +25,6 @@ from brogue.web.problems import no_room
 
 MOST_WAITING = 64  # uploads; each holds a file of up to the size limit on disk
 PAUSE_SECONDS = 0.02  # between looks at whether live calls still need the cores
-Read = TypeVar("Read")
 
 
 class Uploads:
@@ -86,7 +84,7 @@ class Uploads:
         return self._board.hearing or (bool(self._board.active) and self._queue[:1] != [upload])
 
 
-def with_upload(file: UploadFile, read: Callable[[Path], Read]) -> Read:
+def with_upload[Read](file: UploadFile, read: Callable[[Path], Read]) -> Read:
     """The copy keeps its name, for errors, and since only a suffix tells what call.gsm holds."""
     name = re.sub(r"[^\w.-]", "_", Path(file.filename or "").name)[-60:]
     with ExitStack() as opened:

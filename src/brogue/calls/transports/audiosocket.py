@@ -44,7 +44,7 @@ async def read_frame(reader: asyncio.StreamReader) -> tuple[int, bytes]:
         if kind not in (HANG_UP, IDENTITY, KEY, AUDIO, ERROR):
             raise Malformed(f"a frame had type {kind:#04x}; only 8 kHz audio (slin) is taken")
         return kind, await reader.readexactly(length)
-    except (asyncio.IncompleteReadError, OSError):
+    except asyncio.IncompleteReadError, OSError:
         return HANG_UP, b""
 
 

@@ -27,7 +27,7 @@ async def introduced(introduction: Awaitable[bool]) -> bool:
         return await introduction
     except BrogueError as error:  # The tickets' database is away.
         log.warning("cannot take a call: %s", error)
-    except (Malformed, TimeoutError):
+    except Malformed, TimeoutError:
         pass
     return False
 

@@ -3,7 +3,7 @@
 import asyncio
 from abc import abstractmethod
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from fastapi import WebSocket, WebSocketDisconnect
 from pydantic import TypeAdapter, ValidationError
@@ -15,7 +15,6 @@ from brogue.calls.transports.listening import introduced
 START_SECONDS = 5.0  # for the first messages, so that a silent socket holds nothing for long
 STALL_SECONDS = 10.0  # a far end that reads nothing for this long is sent nothing more
 LONGEST_MESSAGE = 65_536  # bytes: a third of a second of audio at the highest rate
-Message = TypeVar("Message")
 
 
 class WebSocketLeg(BufferingLeg):
@@ -33,7 +32,7 @@ class WebSocketLeg(BufferingLeg):
         is_call = await introduced(self.introduce())
         await (exchange.connect(self) if is_call else self.disconnect(refusal))
 
-    async def next_message(self, shape: TypeAdapter[Message]) -> Message | bytes | None:
+    async def next_message[Message](self, shape: TypeAdapter[Message]) -> Message | bytes | None:
         """A text message checked against `shape`, a binary one as it is, or None at the end."""
         message = await self._socket.receive()
         if message["type"] == "websocket.disconnect":
@@ -56,7 +55,7 @@ class WebSocketLeg(BufferingLeg):
                     await self._socket.send_bytes(message)
                 else:
                     await self._socket.send_json(message)
-        except (WebSocketDisconnect, RuntimeError, TimeoutError):
+        except WebSocketDisconnect, RuntimeError, TimeoutError:
             self._is_stalled = True
 
     async def disconnect(self, code: int = 1000) -> None:

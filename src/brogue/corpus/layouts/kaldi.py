@@ -100,7 +100,7 @@ def _segment(path: Path, key: str, fields: str, sounds: dict[str, Recording]) ->
         name, first, last, *rest = fields.split()
         sound, start, end = sounds[name], float(first), float(last)
         channel = int(rest[0]) if rest else sound.channel
-    except (ValueError, KeyError):
+    except ValueError, KeyError:
         start = end = math.nan
     end = math.inf if end == -1 else end
     if not 0 <= start < end:

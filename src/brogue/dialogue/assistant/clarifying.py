@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import time
 from functools import partial, reduce
-from typing import Any, TypeVar
+from typing import Any
 
 from brogue.dialogue.assistant.days import Days
 from brogue.dialogue.assistant.names import Directory, Mention
@@ -16,7 +16,6 @@ from brogue.dialogue.assistant.wording import Phrase
 
 MOST_OPTIONS = 4  # read out; nobody remembers more
 _PLACES = ("1st|former|1er|1ere", "2nd|latter|2eme|seconde?", "3rd|3eme", "4th|4eme")
-Option = TypeVar("Option")
 
 
 class GaveUp(Exception):
@@ -29,7 +28,7 @@ def answer_to(talk: Talk, question: str, dictation: bool = False) -> Step[Reques
     return answer
 
 
-def choose(
+def choose[Option](
     talk: Talk,
     options: Sequence[Option],
     label: Callable[[Option], Any],

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from functools import partial
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from brogue.dialogue.actions import Action, Ask, Do, HearWith, Pressed, Said, Say
 from brogue.dialogue.assistant.desk import Desk, Ears
@@ -17,9 +17,7 @@ from brogue.dialogue.settings import DialogueSettings
 from brogue.hearing.listener import Heard
 
 MOST_TRIES = 3  # at any one question
-Result = TypeVar("Result")
-Arguments = ParamSpec("Arguments")
-Step = Generator[Action, Any, Result]
+type Step[Result] = Generator[Action, Any, Result]
 Part = str | Phrase | Sentence  # A string names a phrase that has no slots.
 
 
@@ -35,7 +33,7 @@ class Household:
     voiced: Sequence[Language]
 
 
-def do(
+def do[**Arguments, Result](
     work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Step[Result]:
     return (yield Do(partial(work, *args, **kwargs)))

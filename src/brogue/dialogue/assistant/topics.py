@@ -104,7 +104,7 @@ def best_matches(
 
 
 def _among(word: str, words: Sequence[str], language: Language) -> bool:
-    joined = [*words, *map(str.__add__, words, words[1:])]  # "haircut" is "hair cut"
+    joined = [*words, *map(str.__add__, words, words[1:], strict=False)]  # "haircut" is "hair cut"
     return any(
         stem(word, language) == stem(other, language)
         or jaro_winkler_similarity(word, other) >= LOOKS_ALIKE

@@ -47,7 +47,7 @@ class Sentence(Prompt):
     """`english` is for when `language` has no voice. A `recording` is played in place of both."""
 
     language: Language
-    english: "Sentence | None" = None
+    english: Sentence | None = None
     recording: Path | None = None
 
 

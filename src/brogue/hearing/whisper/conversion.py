@@ -8,7 +8,6 @@ from pathlib import Path
 
 from rich.console import Console
 from rich.progress import track
-from tokenizers import Tokenizer
 
 from brogue.hearing.whisper.adapter_graph import build_adapter
 from brogue.hearing.whisper.checkpoint import Checkpoint
@@ -20,12 +19,12 @@ from brogue.hearing.whisper.encoder_graph import (
     build_upper_encoder,
 )
 from brogue.hearing.whisper.graph import Graph
+from brogue.modelfiles.tokenizer import Tokenizer
 
 
 def convert(checkpoint: Checkpoint, name: str, folder: Path) -> None:
     shape, generation = checkpoint.shape, checkpoint.generation
-    tokenizer = Tokenizer.from_file(str(checkpoint.folder / "tokenizer.json"))
-    vocabulary = tokenizer.get_vocab()
+    vocabulary = Tokenizer(checkpoint.folder).vocabulary()
     special = {
         role: vocabulary[f"<|{role}|>"]
         for role in ("endoftext", "startoftranscript", "startofprev", "transcribe", "notimestamps")

@@ -16,7 +16,7 @@ class Shape:
     decoder_layers: int
 
     @classmethod
-    def of(cls, config: dict[str, Any]) -> "Shape":
+    def of(cls, config: dict[str, Any]) -> Shape:
         keys = "num_mel_bins d_model encoder_attention_heads encoder_layers decoder_layers"
         return cls(*(int(config[key]) for key in keys.split()))
 

@@ -45,7 +45,7 @@ class Scores:
     used: dict[str, list[str]]  # by recogniser: what it switched to for each recording
     warnings: list[str] = field(default_factory=list)
 
-    def renamed(self, old: str, new: str) -> "Scores":
+    def renamed(self, old: str, new: str) -> Scores:
         errors = {new if name == old else name: each for name, each in self.errors.items()}
         used = {new if name == old else name: each for name, each in self.used.items()}
         return replace(self, errors=errors, used=used)

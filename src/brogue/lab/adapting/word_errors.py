@@ -18,7 +18,7 @@ class Alignment:
     heard: tuple[str, ...]
 
     @classmethod
-    def of(cls, said: str, heard: str, language: str = "en") -> "Alignment":
+    def of(cls, said: str, heard: str, language: str = "en") -> Alignment:
         normalise = _normaliser(language)
         return cls(tuple(normalise(said).split()), tuple(normalise(heard).split()))
 
@@ -46,18 +46,18 @@ class WordErrors:
     def words(self) -> int:
         return int(self._counts[:, 0].sum())
 
-    def of_rows(self, rows: Sequence[int]) -> "WordErrors":
+    def of_rows(self, rows: Sequence[int]) -> WordErrors:
         return WordErrors([self.alignments[n] for n in rows], [self.speakers[n] for n in rows])
 
     def rate(self, insertions: bool = True) -> Interval:
         return bootstrap(self._statistic(insertions), self._groups)
 
-    def minus(self, other: "WordErrors", insertions: bool = True) -> Interval:
+    def minus(self, other: WordErrors, insertions: bool = True) -> Interval:
         """Paired: `other` is on the same recordings."""
         mine, theirs = self._statistic(insertions), other._statistic(insertions)
         return bootstrap(lambda rows: mine(rows) - theirs(rows), self._groups)
 
-    def relative_to(self, other: "WordErrors") -> Interval:
+    def relative_to(self, other: WordErrors) -> Interval:
         """Paired: -0.2 is a fifth fewer errors."""
         mine, theirs = self._counts[:, 1], other._counts[:, 1]
         return bootstrap(

@@ -115,7 +115,7 @@ def _windows(plan: Plan, random: np.random.Generator) -> list[Window]:
     elif plan.word:
         from brogue.lab.bundled.samples import CORI, JOHN, LJSPEECH, speak
 
-        spoken = speak(random.choice([CORI, JOHN, LJSPEECH]), f"{plan.word}.")
+        spoken = speak(str(random.choice([CORI, JOHN, LJSPEECH])), f"{plan.word}.")
         audio = Audio(spoken.samples, round(spoken.rate * random.uniform(0.85, 1.1)))
     else:
         audio = non_speech(random.choice(KINDS), random.uniform(2, 4), random)

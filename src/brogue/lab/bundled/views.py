@@ -51,7 +51,7 @@ def through_random_line(audio: Audio, random: np.random.Generator) -> Audio:
     kind = random.random()
     if kind < 0.3:
         return audio.resampled(TELEPHONE_RATE)
-    line = Line(random.uniform(12, 35), random.random() < 0.5, random.choice([0, 0.02]))
+    line = Line(random.uniform(12, 35), random.random() < 0.5, float(random.choice([0, 0.02])))
     return (Line() if kind < 0.5 else line).transmit(audio, int(random.integers(2**31)))
 
 

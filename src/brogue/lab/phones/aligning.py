@@ -22,7 +22,7 @@ class Timed:
     label: str
     start: float
     end: float
-    parts: tuple["Timed", ...] = ()
+    parts: tuple[Timed, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ class Wording:
             warn(f"{self.text}: the dictionary lacks {words}. Add to it with --dictionary.")
         return language
 
-    def for_trained(self, acoustics: Acoustics, language: Language) -> "Wording":
+    def for_trained(self, acoustics: Acoustics, language: Language) -> Wording:
         """With the words that a recogniser already has, and in no phones but its own."""
         phones = acoustics.phones
         if unknown := sorted(set(phones_of(self.own)) - set(phones)):

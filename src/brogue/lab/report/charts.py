@@ -35,7 +35,7 @@ class Axis:
     logarithmic: bool = False
 
     @classmethod
-    def around(cls, title: str, values: Iterable[float], spec: str = "g") -> "Axis":
+    def around(cls, title: str, values: Iterable[float], spec: str = "g") -> Axis:
         low, high = np.percentile(list(values), [0, 100]).tolist()
         rough = ((high - low) or abs(high) or 1) / MOST_TICKS
         unit = 10 ** math.floor(math.log10(rough))
@@ -45,7 +45,7 @@ class Axis:
         return cls(title, [n * step for n in range(first, last + 1)], spec)
 
     @classmethod
-    def decades(cls, title: str, values: Sequence[float]) -> "Axis":
+    def decades(cls, title: str, values: Sequence[float]) -> Axis:
         first, last = math.floor(math.log10(min(values))), math.floor(math.log10(max(values))) + 1
         return cls(title, [10.0**n for n in range(first, last + 1)], logarithmic=True)
 
