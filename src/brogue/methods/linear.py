@@ -22,7 +22,7 @@ def fit_logistic(
     from sklearn.linear_model import LogisticRegression
 
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        model = LogisticRegression(C=cost, max_iter=ITERATIONS).fit(inputs, targets)
+        model = LogisticRegression(alpha=1 / cost, max_iter=ITERATIONS).fit(inputs, targets)
     implicit = len(model.classes_) - len(model.coef_)  # with two classes, the first scores zero
     return np.pad(model.coef_.T, ((0, 0), (implicit, 0))), np.pad(model.intercept_, (implicit, 0))
 
