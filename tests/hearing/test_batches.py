@@ -9,12 +9,12 @@ from brogue.hearing.stepper import Feed
 
 def test_a_step_is_the_same_to_the_bit_whatever_shares_it(router):
     decoder, random = router.listener.decoder, np.random.default_rng(0)
-    memories = [decoder.remember(random.normal(size=(n, 768)).astype("f4")) for n in (40, 57, 9)]
-    (begun,) = decoder.stepper.step([Feed(memories[0], decoder.opening("en"))])
+    speeches = [random.normal(size=(n, 768)).astype("f4") for n in (40, 57, 9)]
+    (begun,) = decoder.stepper.step([Feed(speeches[0], decoder.opening("en"))])
     feeds = [
-        Feed(memories[0], [440], begun.past),
-        Feed(memories[1], decoder.opening("en")),
-        Feed(memories[2], decoder.opening("fr")[:3]),
+        Feed(speeches[0], [440], begun.past),
+        Feed(speeches[1], decoder.opening("en")),
+        Feed(speeches[2], decoder.opening("fr")[:3]),
     ]
     for count in (2, 3):
         for feed, shared in zip(feeds, decoder.stepper.step(feeds[:count]), strict=False):

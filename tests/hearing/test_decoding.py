@@ -32,8 +32,9 @@ def test_the_guard_ends_a_real_loop(router, samples):
 
     listener = router.listener
     (window,) = speech_windows([read_audio(samples["off-topic"]).samples])
-    memory = listener.decoder.remember(listener.encoder.encode(window).output)
-    tokens = listener.decoder.decode(memory, "en", seconds=16).tokens
+    tokens = listener.decoder.decode(
+        listener.encoder.encode(window).output, "en", seconds=16
+    ).tokens
     assert 1 <= listener.decoder.tokenizer.decode(tokens).count("football") <= 3
     assert len(tokens) < 40
 

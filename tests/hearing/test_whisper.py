@@ -53,7 +53,7 @@ def test_int8_encoder_follows_the_float_one(padded, encoded):
 
 def test_cached_decoding_picks_the_float_models_tokens(reference, encoded):
     decoder = Decoder(Encoder("tiny").model, threads=1)
-    tokens = decoder.decode(decoder.remember(encoded[0].numpy()), "en", seconds=4).tokens
+    tokens = decoder.decode(encoded[0].numpy(), "en", seconds=4).tokens
     fed = torch.tensor([decoder.opening("en") + tokens])
     with torch.no_grad():
         logits = reference(encoder_outputs=(encoded,), decoder_input_ids=fed).logits[0]

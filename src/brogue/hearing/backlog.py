@@ -9,8 +9,7 @@ from brogue.hearing.segments import Segment
 from brogue.hearing.stepper import Feed, Step, Stepper
 from brogue.hearing.whisper.converted import SLOTS
 
-MOST_FRAMES = 10_000  # that may wait: over three minutes of speech, in 45 MB
-PROJECTED_WEIGHT = 4  # a window whose language was asked already holds its far larger memory
+MOST_FRAMES = 20_000  # that may wait: over six minutes of speech, in 90 MB
 
 Running = list[tuple[Search[None], Feed]]
 
@@ -24,11 +23,9 @@ class Backlog:
 
     def add(self, reading: Reading, language: str) -> list[Segment]:
         """The list may be empty until `clear` has run."""
-        if reading.is_decoded(language):  # It needs no step, and would only hold its memory.
-            return reading.decoder.alone(reading.segments(language))
         segments: list[Segment] = []
         self._waiting.append((reading, language, segments))
-        self._frames += reading.frames * (PROJECTED_WEIGHT if reading.is_projected else 1)
+        self._frames += reading.frames
         if self._frames >= MOST_FRAMES:
             self.clear()
         return segments

@@ -10,9 +10,8 @@ import numpy as np
 from brogue.errors import BrogueError
 from brogue.hearing.loops import loop_start
 from brogue.hearing.phrasebook import PHRASEBOOK_LANGUAGE, Phrasebook
-from brogue.hearing.stepper import Feed, Memory, Step, Stepper
+from brogue.hearing.stepper import Feed, Step, Stepper
 from brogue.hearing.whisper.converted import ConvertedModel
-from brogue.modelfiles.sessions import open_session
 from brogue.modelfiles.tokenizer import Tokenizer
 
 SPARE_TOKENS, TOKENS_PER_SECOND = 12, 14  # more than fast speech needs, in any script
@@ -43,7 +42,6 @@ class Glance:
 class Decoder:
     def __init__(self, model: ConvertedModel, threads: int, vocabulary: Sequence[str] = ()) -> None:
         self.model, self.stepper = model, Stepper(model, threads)
-        self._memory = open_session(model.folder / "memory.onnx", threads)
         self.tokenizer = Tokenizer(model.folder)
         self._vocabulary = tuple(vocabulary)
         self._prompt = self._vocabulary_prompt(vocabulary)
@@ -57,13 +55,9 @@ class Decoder:
             other._prompt = self._vocabulary_prompt([*self._vocabulary, *words])
         return other
 
-    def remember(self, encoded: np.ndarray) -> Memory:
-        """Project the encoder's output (frames, width), tail included, once for all steps."""
-        return self._memory.run(None, {"encoded": encoded[None]})
-
-    def glance(self, memory: Memory, language: str) -> Glance:
+    def glance(self, speech: np.ndarray, language: str) -> Glance:
         tokens = self.opening(language)[len(self._prompt) :]
-        (step,) = self.stepper.step([Feed(memory, tokens)])
+        (step,) = self.stepper.step([Feed(speech, tokens)])
         logits = step.control[0]
         languages = dict(zip(self.model.languages, logits[1:].tolist(), strict=True))
         no_speech = float(np.exp(logits[0] - np.logaddexp.reduce(logits)))
@@ -75,8 +69,8 @@ class Decoder:
         task = [languages[language], special["transcribe"]] if languages else []
         return [*self._prompt, special["startoftranscript"], *task, special["notimestamps"]]
 
-    def decode(self, memory: Memory, language: str, seconds: float) -> Decoded:
-        return self.alone(self.search(memory, language, seconds))
+    def decode(self, speech: np.ndarray, language: str, seconds: float) -> Decoded:
+        return self.alone(self.search(speech, language, seconds))
 
     def alone[Outcome](self, search: Search[Outcome]) -> Outcome:
         try:
@@ -87,7 +81,7 @@ class Decoder:
             return end.value
 
     def search(
-        self, memory: Memory, language: str, seconds: float, glance: Glance | None = None
+        self, speech: np.ndarray, language: str, seconds: float, glance: Glance | None = None
     ) -> Search[Decoded]:
         opening = self.opening(language)
         end = self.model.special["endoftext"]
@@ -95,7 +89,7 @@ class Decoder:
         tokens: list[int] = []
         queries: list[np.ndarray] = []
         scores: list[float] = []
-        step = glance.step if glance and glance.tokens == opening else (yield Feed(memory, opening))
+        step = glance.step if glance and glance.tokens == opening else (yield Feed(speech, opening))
         phrasebook = self._phrasebook if language == PHRASEBOOK_LANGUAGE else None
         avoid, retries = end, LOOP_RETRIES  # Whisper's text is never empty.
         while True:
@@ -115,7 +109,7 @@ class Decoder:
                 past = [array[:, :, : len(opening) + kept - 1].copy() for array in past]
             elif overrun:
                 break
-            step = yield Feed(memory, tokens[-1:], past)
+            step = yield Feed(speech, tokens[-1:], past)
         return Decoded(tokens, queries, float(np.mean(scores)))
 
     def spelt(self, text: str, language: str) -> list[int]:
@@ -123,10 +117,10 @@ class Decoder:
         words = self.tokenizer.encode(f" {text}")
         return [*self.opening(language), *words, self.model.special["endoftext"]]
 
-    def log_likelihood(self, memory: Memory, text: str, language: str) -> float:
+    def log_likelihood(self, speech: np.ndarray, text: str, language: str) -> float:
         tokens = self.spelt(text, language)
         wanted = tokens[len(self.opening(language)) :]
-        (step,) = self.stepper.step([Feed(memory, tokens[:-1], wanted=wanted)])
+        (step,) = self.stepper.step([Feed(speech, tokens[:-1], wanted=wanted)])
         rivals = np.where(step.candidates == step.candidates[:, -1:], -np.inf, step.logits)
         against = np.logaddexp.reduce(rivals, axis=1) - step.logits[:, -1]
         return -float(np.logaddexp(0, against).sum())

@@ -1,12 +1,9 @@
 """What the decoder makes of one window. Each answer is worked out at most once."""
 
-from functools import cached_property
-
 import numpy as np
 
 from brogue.hearing.decoder import Decoded, Decoder, Glance, Search
 from brogue.hearing.segments import Segment, timed_segments
-from brogue.hearing.stepper import Memory
 from brogue.hearing.windows import Window
 
 NO_SPEECH_THRESHOLD = 0.7  # single words on a noisy line reach 0.6; hold music starts near 0.8
@@ -22,15 +19,8 @@ class Reading:
         self._glance: Glance | None = None
         self._decodings: dict[str, Decoded] = {}
 
-    @property
-    def is_projected(self) -> bool:
-        return self._glance is not None
-
-    def is_decoded(self, language: str) -> bool:
-        return language in self._decodings
-
     def glance(self, likeliest_language: str) -> Glance:
-        self._glance = self._glance or self.decoder.glance(self._memory, likeliest_language)
+        self._glance = self._glance or self.decoder.glance(self._speech, likeliest_language)
         return self._glance
 
     def holds_speech(self, language: str) -> bool:
@@ -49,18 +39,14 @@ class Reading:
 
     def segments(self, language: str) -> Search[list[Segment]]:
         decoded = yield from self._decoded(language)
-        return [*timed_segments(self._window, decoded, self._memory, self.decoder)]
+        return [*timed_segments(self._window, decoded, self._speech, self.decoder)]
 
     def log_likelihood(self, text: str, language: str) -> float:
-        return self.decoder.log_likelihood(self._memory, text, language)
-
-    @cached_property
-    def _memory(self) -> Memory:
-        return self.decoder.remember(self._speech)
+        return self.decoder.log_likelihood(self._speech, text, language)
 
     def _decoded(self, language: str) -> Search[Decoded]:
-        if not self.is_decoded(language):
+        if language not in self._decodings:
             seconds = self._window.end - self._window.start
-            search = self.decoder.search(self._memory, language, seconds, self._glance)
+            search = self.decoder.search(self._speech, language, seconds, self._glance)
             self._decodings[language] = yield from search
         return self._decodings[language]

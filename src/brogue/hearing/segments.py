@@ -8,7 +8,6 @@ import numpy as np
 
 from brogue.audio.clip import WIDEBAND_RATE
 from brogue.hearing.decoder import Decoded, Decoder
-from brogue.hearing.stepper import Memory
 from brogue.hearing.windows import FRAME_SAMPLES, Window
 
 FRAME_SECONDS = FRAME_SAMPLES / WIDEBAND_RATE
@@ -27,14 +26,14 @@ class Segment:
 
 
 def timed_segments(
-    window: Window, decoded: Decoded, memory: Memory, decoder: Decoder
+    window: Window, decoded: Decoded, speech: np.ndarray, decoder: Decoder
 ) -> Iterator[Segment]:
     tokens, text_of = decoded.tokens, decoder.tokenizer.decode
     if window.end - window.start <= LONGEST_SECONDS:
         yield Segment(window.start, window.end, text_of(tokens).strip())
         return
     voiced = np.flatnonzero(window.voiced)
-    attention = _attention(decoded, memory, decoder, voiced)
+    attention = _attention(np.array(decoded.queries), speech[voiced])
     bounds = [*monotonic_starts(attention), len(voiced)]
     # Only voiced frames take part, so a pause belongs to neither neighbour.
     starts = window.offset + voiced[np.minimum(bounds, len(voiced) - 1)] * FRAME_SECONDS
@@ -59,18 +58,10 @@ def monotonic_starts(affinity: np.ndarray) -> list[int]:
     return [0, *starts[:0:-1]]
 
 
-def _attention(
-    decoded: Decoded, memory: Memory, decoder: Decoder, frames: np.ndarray
-) -> np.ndarray:
+def _attention(queries: np.ndarray, frames: np.ndarray) -> np.ndarray:
     """(tokens, frames), standardised over tokens so that no frame draws them all."""
-    shape = decoder.model.shape
-    queries = np.array(decoded.queries).reshape(
-        len(decoded.tokens), -1, shape.heads, shape.head_width
-    )
     total = np.zeros((len(queries), len(frames)))
-    for layer, head in decoder.model.timing_heads:
-        keys = memory[2 * layer][0, head, frames]
-        logits = queries[:, layer, head] @ keys.T / np.sqrt(shape.head_width)
+    for logits in queries.swapaxes(0, 1) @ frames.T:
         weights = np.exp(logits - logits.max(axis=1, keepdims=True))
         weights /= weights.sum(axis=1, keepdims=True)
         total += (weights - weights.mean(axis=0)) / (weights.std(axis=0) + 1e-9)

@@ -9,16 +9,16 @@ import numpy as np
 from brogue.hearing.whisper.converted import SLOTS, ConvertedModel
 from brogue.modelfiles.sessions import open_session
 
-Memory = list[np.ndarray]  # each layer's keys and then values, (1, heads, places, head width)
+Past = list[np.ndarray]  # each layer's keys and then values, (1, heads, tokens, head width)
 
 
 @dataclass(frozen=True, eq=False)
 class Feed:
     """One window's next `tokens`. As many of the last are scored as there are `wanted` tokens."""
 
-    speech: Memory
+    speech: np.ndarray  # (frames, width): the encoder's output, with its tail
     tokens: Sequence[int]
-    past: Memory | None = None
+    past: Past | None = None
     wanted: Sequence[int] = (0,)
 
 
@@ -28,9 +28,9 @@ class Step:
 
     candidates: np.ndarray  # (rows, 17): the likeliest next tokens, and then the wanted one
     logits: np.ndarray  # (rows, 17)
-    queries: np.ndarray  # (rows, layers, width)
+    queries: np.ndarray  # (rows, heads, width): what the heads that follow time seek in the speech
     control: np.ndarray  # (tokens fed, 1 + languages): logits of "no speech" and each language
-    past: Memory
+    past: Past
 
 
 class Stepper:
@@ -40,13 +40,12 @@ class Stepper:
         self._session, shape = open_session(model.folder / "decoder.onnx", threads), model.shape
         parts = [f"{part}{layer}" for layer in range(shape.decoder_layers) for part in "kv"]
         self._inputs = [
-            [f"{name}_{part}_{slot}" for name in ("speech", "past") for part in parts]
-            for slot in range(SLOTS)
+            [f"speech_{slot}", *(f"past_{part}_{slot}" for part in parts)] for slot in range(SLOTS)
         ]
         self._outputs = [[f"next_{part}_{slot}" for part in parts] for slot in range(SLOTS)]
         self._no_past = [np.zeros((1, shape.heads, 0, shape.head_width), "f4")] * len(parts)
         one_place = [np.zeros((1, shape.heads, 1, shape.head_width), "f4")] * len(parts)
-        self._idle = Feed(one_place, (), one_place, ())
+        self._idle = Feed(np.zeros((1, shape.width), "f4"), (), one_place, ())
 
     def step(self, feeds: Sequence[Feed]) -> list[Step]:
         """Of at most `SLOTS` feeds."""
@@ -59,7 +58,7 @@ class Stepper:
         for feed in feeds:
             rows = slice(row, row := row + len(feed.wanted))
             tokens = slice(token, token := token + len(feed.tokens))
-            past, kept = kept[: len(feed.speech)], kept[len(feed.speech) :]
+            past, kept = kept[: len(self._no_past)], kept[len(self._no_past) :]
             steps.append(
                 Step(candidates[rows], logits[rows], queries[rows], control[0, tokens], past)
             )
@@ -70,7 +69,7 @@ class Stepper:
         arrays, positions, rows = dict[str, np.ndarray](), list[int](), list[int]()
         for names, feed, end in zip(self._inputs, feeds, accumulate(counts), strict=False):
             past = feed.past or self._no_past
-            arrays.update(zip(names, [*feed.speech, *past], strict=True))
+            arrays.update(zip(names, [feed.speech, *past], strict=True))
             positions += range(past[0].shape[2], past[0].shape[2] + len(feed.tokens))
             rows += range(end - len(feed.wanted), end)
         numbers = {

@@ -12,7 +12,7 @@ from rich.progress import track
 from brogue.hearing.whisper.adapter_graph import build_adapter
 from brogue.hearing.whisper.checkpoint import Checkpoint
 from brogue.hearing.whisper.converted import SLOTS
-from brogue.hearing.whisper.decoder_graph import build_decoder, build_memory
+from brogue.hearing.whisper.decoder_graph import build_decoder
 from brogue.hearing.whisper.encoder_graph import (
     build_early_encoder,
     build_lower_encoder,
@@ -38,29 +38,30 @@ def convert(checkpoint: Checkpoint, name: str, folder: Path) -> None:
         *range(special["endoftext"] + 1, vocabulary_size),
     ]
     control = [no_speech, *languages.values()]
-    builders = {
-        "early": build_early_encoder,
-        "lower": build_lower_encoder,
-        "upper": build_upper_encoder,
-        "adapter": build_adapter,
-        "memory": build_memory,
-        "decoder": partial(build_decoder, banned=banned, control=control, slots=SLOTS),
-    }
-    steps = track(builders, f"Converting {name} (once)", console=Console(stderr=True))
-    for part in steps:
-        builders[part](Graph(folder / f"{part}.onnx", checkpoint.weight), shape)  # type: ignore[operator]
-
     upper_heads = [
         (layer, head)
         for layer in range(shape.decoder_layers // 2, shape.decoder_layers)
         for head in range(shape.heads)
     ]
+    timing_heads = generation.get("alignment_heads") or upper_heads
+    builders = {
+        "early": build_early_encoder,
+        "lower": build_lower_encoder,
+        "upper": build_upper_encoder,
+        "adapter": build_adapter,
+        "decoder": partial(
+            build_decoder, banned=banned, control=control, timing_heads=timing_heads, slots=SLOTS
+        ),
+    }
+    steps = track(builders, f"Converting {name} (once)", console=Console(stderr=True))
+    for part in steps:
+        builders[part](Graph(folder / f"{part}.onnx", checkpoint.weight), shape)  # type: ignore[operator]
+
     shutil.copyfile(checkpoint.folder / "tokenizer.json", folder / "tokenizer.json")
     facts = {
         "shape": asdict(shape),
         "weights": checkpoint.digest(),
         "special": special,
         "languages": languages,
-        "timing_heads": generation.get("alignment_heads") or upper_heads,
     }
     (folder / "model.json").write_text(json.dumps(facts), encoding="utf-8")

@@ -9,9 +9,9 @@ from brogue.hearing.whisper.checkpoint import NAMED_MODELS, Checkpoint, checkpoi
 from brogue.hearing.whisper.shape import Shape
 from brogue.modelfiles.cache import built_once, damaged
 
-GRAPH_VERSION = 6  # raise with any change to the graphs, so that caches are rebuilt
+GRAPH_VERSION = 7  # raise with any change to the graphs, so that caches are rebuilt
 QUANTISATION = "int8-per-frame"
-SLOTS = 4  # windows that share a step of the decoder; more would gain 1%, for 60 MB each
+SLOTS = 8  # windows that share a step of the decoder; each idle one slows a lone window a little
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,6 @@ class ConvertedModel:
     weights: str  # a digest of the checkpoint
     special: dict[str, int]  # Whisper's special tokens
     languages: dict[str, int]  # code to token, in the order of the decoder's control logits
-    timing_heads: list[tuple[int, int]]  # the (layer, head) pairs whose attention follows time
 
 
 def cache_name(model: str) -> str:

@@ -81,25 +81,32 @@ class Graph:
         scaled = self.op("Mul", x, self.op("Reciprocal", peak))
         return self.op("QuantizeLinear", scaled, np.float32(1 / 127), np.uint8(128)), peak
 
-    def frame_linear(self, frames: tuple[str, str], matrix: np.ndarray, bias: np.ndarray) -> str:
-        """Summed in whole numbers, so a frame rounds the same alone. One scale per output."""
+    def frame_linear(
+        self, frames: tuple[str, str], matrix: np.ndarray, bias: np.ndarray | None = None
+    ) -> str:
+        """Summed in whole numbers, so a frame rounds the same alone. One scale per output.
+
+        A `matrix` (heads, outputs, inputs) takes frames (heads, frames, inputs).
+        """
         # x86 without VNNI clips the sum of two neighbours' products to 16 bits. 255 * 128 fits.
-        pairs = matrix[:, ::2] + matrix[:, 1::2]
+        pairs = matrix[..., ::2] + matrix[..., 1::2]
         scales = np.maximum(_peaks(matrix), _peaks(pairs)) / 127
-        levels = _levels(matrix, scales)
+        levels = _levels(matrix, scales).mT.copy()
+        by_output = scales[:, None] if matrix.ndim == 3 else scales
         product = self.op(
             "MatMulIntegerToFloat",
-            *(frames[0], levels.T.copy(), np.float32(1 / 127), scales, np.uint8(128)),
+            *(frames[0], levels, np.float32(1 / 127), by_output, np.uint8(128)),
             domain=RUNTIME_DOMAIN,
         )
-        return self.op("Add", self.op("Mul", product, frames[1]), bias)
+        scaled = self.op("Mul", product, frames[1])
+        return scaled if bias is None else self.op("Add", scaled, bias)
 
     def rotated_linear(self, x: str, matrix: np.ndarray, bias: np.ndarray) -> str:
         """A rotation spreads each outsized input over its neighbours, so the rest round finely."""
-        outputs, inputs = matrix.shape
+        shape = np.array([len(matrix) if matrix.ndim == 3 else 1, -1, matrix.shape[-1]])
         groups = self.op("Reshape", x, np.array([-1, len(ROTATION)]))
-        rotated = self.op("Reshape", self.op("MatMul", groups, ROTATION), np.array([1, -1, inputs]))
-        matrix = (matrix.reshape(-1, len(ROTATION)) @ ROTATION).reshape(outputs, inputs)
+        rotated = self.op("Reshape", self.op("MatMul", groups, ROTATION), shape)
+        matrix = (matrix.reshape(-1, len(ROTATION)) @ ROTATION).reshape(matrix.shape)
         return self.frame_linear(self.quantised_frames(rotated), matrix, bias)
 
     def rough_linear(self, x: str, matrix: np.ndarray, bias: np.ndarray) -> str:

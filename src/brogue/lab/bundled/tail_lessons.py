@@ -92,8 +92,7 @@ def _prepare(job: tuple[Plan, int, str, Path]) -> None:
         language = plan.recordings[0].columns.get("language", "en") if plan.recordings else "en"
         text = f"{plan.word.capitalize()}." if plan.word else _transcript(plan.recordings)
         if len(windows) > 1 or text.isupper():
-            memory = decoder.remember(tail.after(encoded))
-            decoded = decoder.decode(memory, language, window.end - window.start)
+            decoded = decoder.decode(tail.after(encoded), language, window.end - window.start)
             heard = decoder.tokenizer.decode(decoded.tokens).strip()
             # Where a window ends mid-recording, only the recogniser knows which words it holds.
             text = heard if len(windows) > 1 else restyled(text, heard)
