@@ -20,7 +20,7 @@ from brogue.web.config_file import load_config
 
 NOT_RUN = {
     r"^make ": "it would run these tests again",
-    r"^(python3 -m venv|source|pip) ": ".ci/install does, as it needs a package index",
+    r"^(python3\.14 -m venv|source|pip) ": ".ci/install does, as it needs a package index",
     r"^(useradd|chown|systemctl) ": "it needs root and a live systemd",
 }
 NOT_RUN_BLOCKS = {"ini": "it needs Asterisk", "nginx": "it needs nginx"}
