@@ -48,7 +48,8 @@ def test_auto_switches_for_mandarin_speakers_and_hears_them_better(router, learn
 
 
 def test_a_profile_is_made_and_used(learners, tmp_path, capsys):
-    first, second, third = learners[:3]
+    # For many speakers the gain is as small as the decoder's rounding, and the step is declined.
+    first, second, third = [row for row in learners if row.speaker == "so-0567"][:3]
     path = tmp_path / "speaker.profile"
     made = ["profile", str(first.path), str(second.path), "-o", str(path)]
     assert main([*made, "--text", first.text, "--text", "HOW MANY BANANAS IS A BUNCH"]) == 1
