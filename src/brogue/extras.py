@@ -7,7 +7,7 @@ from brogue.errors import BrogueError
 # Each extra, with what it is for and the modules that it brings.
 EXTRAS = {
     "sip": ("SIP", ("aiosipua", "aiortp", "pylibsrtp")),
-    "voice": ("Speaking new prompts", ("piper",)),
+    "voice": ("Speaking new prompts", ("piper_tts",)),
     "postgres": ("PostgreSQL", ("psycopg",)),
     "parquet": ("Parquet", ("pyarrow",)),
     "dask": ("Running on a cluster", ("distributed",)),

@@ -28,7 +28,7 @@ from brogue.store.assistant.contacts import OWNER_ID
 from brogue.store.assistant.desk import Desk
 from brogue.store.database import Database
 
-pytestmark = pytest.mark.skipif(not find_spec("piper"), reason="needs the `voice` extra")
+pytestmark = pytest.mark.skipif(not find_spec("piper_tts"), reason="needs the `voice` extra")
 
 SPEECH = Path(__file__).parent / "speech"
 JOHN, OWNER = "+442079460001", "+442079460000"

@@ -39,7 +39,7 @@ def test_other_words_need_piper_but_do_not_stop_the_rest_from_loading(without_pi
 
 
 def test_piper_speaks_once_and_outside_this_process(router, tmp_path, monkeypatch):
-    pytest.importorskip("piper")
+    pytest.importorskip("piper_tts")
     router.prepare()
     prompt, library = (
         Prompt("Thank you for calling the garden centre.", "greeting"),
@@ -51,7 +51,7 @@ def test_piper_speaks_once_and_outside_this_process(router, tmp_path, monkeypatc
         patch.setattr("brogue.extras.find_spec", lambda name: None)
         library.prepare([prompt])
     assert "garden" in heard(router, library, prompt)
-    check = "import sys, brogue.calls.switchboard; sys.exit('piper' in sys.modules)"
+    check = "import sys, brogue.calls.switchboard; sys.exit('piper_tts' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 
 

@@ -61,7 +61,7 @@ class Speaker:
 
 def _serve(path: Path) -> None:
     """Until its parent goes."""
-    from piper import PiperConfig, PiperVoice
+    from piper_tts import PiperConfig, PiperVoice
 
     from brogue.modelfiles.sessions import open_session
 

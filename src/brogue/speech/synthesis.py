@@ -29,7 +29,7 @@ PROMPT_MANNER = {"length_scale": 1.15, "noise_scale": 0.4, "noise_w_scale": 0.4}
 
 def speak(voice: str, text: str, **manner: Any) -> Audio:
     """In this process."""
-    from piper import SynthesisConfig
+    from piper_tts import SynthesisConfig
 
     return joined(list(_voice(voice).synthesize(text, SynthesisConfig(**manner))))
 
@@ -84,7 +84,7 @@ def voice_file(voice: str) -> Path:
 
 @cache
 def _voice(voice: str) -> Any:
-    from piper import PiperVoice
+    from piper_tts import PiperVoice
 
     return PiperVoice.load(voice_file(voice))
 
